@@ -1,0 +1,29 @@
+# NEO4J_PASSWORD=... docker compose up --detach --wait
+services:
+  neo4j:
+    image: neo4j:5.26.30
+    restart: unless-stopped
+    ports:
+      - "127.0.0.1:7687:7687" # Bolt
+      - "127.0.0.1:7474:7474" # Neo4j Browser
+    environment:
+      NEO4J_AUTH: "neo4j/${NEO4J_PASSWORD:?set NEO4J_PASSWORD to 8 characters or more}"
+      NEO4J_dbms_usage__report_enabled: "false"
+      NEO4J_client_allow__telemetry: "false"
+      NEO4J_db_lock_acquisition_timeout: 30s
+      NEO4J_server_memory_heap_max__size: 2g
+      NEO4J_server_memory_pagecache_size: 1g
+    volumes:
+      - neo4j-data:/data
+    healthcheck:
+      # The image reads every NEO4J_* variable as a setting, so the password comes from NEO4J_AUTH.
+      test:
+        - CMD-SHELL
+        - NEO4J_USERNAME=neo4j NEO4J_PASSWORD="$${NEO4J_AUTH#*/}" cypher-shell "RETURN 1"
+      interval: 10s
+      timeout: 20s
+      retries: 6
+      start_period: 60s
+
+volumes:
+  neo4j-data:
