@@ -70,7 +70,8 @@ def _container():
     line = LINES[_line()]
     auth = ("neo4j", secrets.token_hex(16))
     container = Neo4jContainer(f"neo4j:{line.version}", username=auth[0], password=auth[1])
-    container.with_bind_ports(container.port, ("127.0.0.1", None))
+    # `with_bind_ports` takes no interface, and Docker's default is all of them.
+    container.ports = {str(container.port): ("127.0.0.1", None)}
     for setting in (
         "dbms.usage_report.enabled=false",
         "client.allow_telemetry=false",
