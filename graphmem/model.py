@@ -1,12 +1,122 @@
-"""The records that the public interface returns."""
+"""The records that the core calls return. All times are in UTC; None means still open."""
 
-from typing import Literal
+from datetime import datetime
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
 Cardinality = Literal["one", "many"]
 Precision = Literal["instant", "day", "week", "month", "quarter", "year"]
+MemoryType = Literal["semantic", "profile", "procedural", "episodic", "working", "tool_result"]
 
 
 class Record(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+class Fact(Record):
+    """One version of an edge, as it was believed at the moment that was asked about."""
+
+    id: str
+    subject: str
+    predicate: str
+    object: str
+    text: str
+    subject_id: str
+    object_id: str
+    t_valid: datetime
+    t_invalid: datetime | None
+    t_created: datetime
+    t_expired: datetime | None
+    sources: list[str]
+    """The ids of the episodes that say it."""
+    disputed: bool = False
+    """Another author gave a rival value the same start."""
+    forgotten: bool = False
+
+    def __hash__(self) -> int:
+        return hash(self.id)
+
+
+class Entity(Record):
+    id: str
+    name: str
+    kind: str | None
+
+
+class Episode(Record):
+    """A message, document or record, as received."""
+
+    id: str
+    text: str
+    at: datetime
+    recorded_at: datetime
+    kind: str
+    """text, fact, ending, correction or retraction."""
+    status: Literal["done", "pending", "failed"]
+    error: str | None
+    rejected: list[str]
+    """Why each claim that the extractor dropped was dropped."""
+    speaker: str | None
+    thread: str | None
+    author: str | None
+    run: str | None
+    metadata: dict[str, Any]
+
+
+class Claim(Record):
+    """One assertion in one episode."""
+
+    id: str
+    kind: Literal["holds", "ends"]
+    subject: str
+    predicate: str | None
+    """None on an ending of every affiliation between the subject and the object."""
+    object: str
+    t_valid: datetime | None
+    t_invalid: datetime | None
+    valid_precision: Precision | None
+    invalid_precision: Precision | None
+    """None where the bound was not stated."""
+    temporary: bool
+    episode_id: str
+    said_at: datetime
+    quote: str
+    confidence: float
+    extractor: str | None
+    author: str | None
+    run: str | None
+    memory_type: MemoryType
+    withdrawn: bool
+
+
+class Receipt(Record):
+    """What a write did."""
+
+    episode_id: str | None
+    """None for a write that says nothing new, such as a merge of entities."""
+    commit: int
+    recorded_at: datetime
+    opened: list[Fact]
+    """Facts that are new, or hold for longer than they did."""
+    closed: list[Fact]
+    """Facts that now end sooner, with their new end."""
+    withdrawn: list[Fact]
+    """Facts that are no longer believed to have held at all."""
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+
+class Explanation(Record):
+    """Why a fact is believed."""
+
+    fact: Fact
+    evidence: list[Claim]
+    episodes: list[Episode]
+    """Those of the evidence and of `closed_by`."""
+    closed_by: Claim | None
+    """What ended it: a successor, an ending or its own stated end."""
+    expired_by: str | None
+    """The kind and reason of the commit that replaced this version."""
+    versions: list[Fact]
+    """Every version of this value that overlaps it, oldest first."""

@@ -1,0 +1,1 @@
+"""From what callers say to claims: checking, extracting, resolving names, correcting."""

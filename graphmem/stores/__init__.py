@@ -1,0 +1,37 @@
+"""The stores, and the choice between them by address."""
+
+import os
+import re
+
+from graphmem.errors import InvalidInput
+from graphmem.stores.protocol import Store
+
+_SCHEME = re.compile(r"([A-Za-z][\w+]+)://")
+_NEO4J_SCHEMES = {base + tls for base in ("bolt", "neo4j") for tls in ("", "+s", "+ssc")}
+
+
+def is_server(address: str) -> bool:
+    return _SCHEME.match(address) is not None
+
+
+def open_store(
+    address: str | os.PathLike[str],
+    *,
+    auth: tuple[str, str] | None = None,
+    database: str | None = None,
+) -> Store:
+    if not isinstance(address, str | os.PathLike) or not (text := os.fspath(address)).strip():
+        raise InvalidInput("the store must be a file path or a Neo4j address such as bolt://host")
+    scheme = _SCHEME.match(text)
+    if scheme is None:
+        from graphmem.stores.sqlite import SqliteStore
+
+        return SqliteStore(text)
+    if scheme[1].lower() not in _NEO4J_SCHEMES:
+        raise InvalidInput(
+            f"no store has the scheme {scheme[1]}://: give a file path, or a bolt://, neo4j:// "
+            "or neo4j+s:// address"
+        )
+    from graphmem.stores.neo4j import Neo4jStore
+
+    return Neo4jStore(text, auth=auth, database=database)

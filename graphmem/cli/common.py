@@ -1,0 +1,149 @@
+"""The options that all commands share, and opening the memory that they name."""
+
+import functools
+import json
+import os
+from collections.abc import Callable
+from typing import Any, get_args
+
+import click
+
+from graphmem.cli.output import Output
+from graphmem.embed import embedder_named
+from graphmem.errors import InvalidInput, NotFound
+from graphmem.extract.protocol import Extractor
+from graphmem.memory import Memory
+from graphmem.model import MemoryType
+from graphmem.ontology import Ontology
+from graphmem.stores import is_server
+
+Handler = Callable[..., None]
+Decorator = Callable[[Handler], Handler]
+
+_SETTINGS = {
+    "store": "A SQLite file or a Neo4j address. [default: graphmem.db]",
+    "namespace": "The tenant. [default: default]",
+    "timezone": "The zone of times that have none. [default: UTC]",
+    "embedder": "onnx (the default), sentence-transformers:MODEL or openai:MODEL.",
+    "extractor": "spacy (the default), spacy:MODEL or llm:MODEL.",
+    "llm_url": "An OpenAI-compatible endpoint for llm:MODEL; its key is GRAPHMEM_LLM_KEY.",
+    "ontology": "A YAML or JSON file that extends the built-in predicates and entity kinds.",
+}
+
+
+def options(*decorators: Decorator) -> Decorator:
+    return lambda handler: functools.reduce(lambda h, add: add(h), reversed(decorators), handler)
+
+
+def _remember(context: click.Context, parameter: click.Parameter, value: object) -> None:
+    if value:
+        context.meta[f"graphmem.{parameter.name}"] = value
+
+
+def _shared(*names: str, **more: Any) -> Decorator:
+    return click.option(*names, expose_value=False, callback=_remember, **more)
+
+
+shared_options = options(
+    *(_shared(f"--{name.replace('_', '-')}", help=text) for name, text in _SETTINGS.items()),
+    _shared("--json", is_flag=True, help="Print JSON."),
+)
+"""They may stand before or after the command's name, or in GRAPHMEM_STORE and the like."""
+
+
+def setting(name: str) -> str | None:
+    given = click.get_current_context().meta.get(f"graphmem.{name}")
+    return given or os.environ.get(f"GRAPHMEM_{name.upper()}") or None
+
+
+def output() -> Output:
+    return Output(bool(click.get_current_context().meta.get("graphmem.json")))
+
+
+def store_address(*, create: bool) -> str:
+    store = setting("store") or "graphmem.db"
+    if not create and not is_server(store) and not os.path.exists(os.path.expanduser(store)):
+        raise NotFound(f"there is no store at {store}; name one with --store or GRAPHMEM_STORE")
+    return store
+
+
+def open_memory(*, create: bool) -> Memory:
+    embedder, ontology = setting("embedder"), setting("ontology")
+    return Memory(
+        store_address(create=create),
+        namespace=setting("namespace") or "default",
+        timezone=setting("timezone") or "UTC",
+        extractor=_extractor(setting("extractor")),
+        embedder=embedder_named(embedder) if embedder else None,
+        ontology=Ontology.builtin().extend(ontology) if ontology else None,
+    )
+
+
+def _extractor(spec: str | None) -> Extractor | None:
+    if spec is None:
+        return None
+    kind, _, model = spec.partition(":")
+    if kind == "spacy":
+        from graphmem.extract.offline import SpacyExtractor
+
+        return SpacyExtractor(model or None)
+    if kind == "llm" and model:
+        from graphmem.extract.llm import LLMExtractor
+
+        key = os.environ.get("GRAPHMEM_LLM_KEY") or None
+        return LLMExtractor(model, base_url=setting("llm_url"), api_key=key)
+    raise InvalidInput(f"unknown extractor {spec!r}: use spacy, spacy:MODEL or llm:MODEL")
+
+
+def command(name: str, *, create: bool = False) -> Callable[[Handler], click.Command]:
+    """A command whose handler takes the open `Memory` and the `Output`, then its own options.
+
+    Only with `create` is a missing SQLite file made, so a mistyped path is no empty answer.
+    """
+
+    def decorate(handler: Handler) -> click.Command:
+        @functools.wraps(handler)
+        def run(**arguments: Any) -> None:
+            with open_memory(create=create) as memory:
+                handler(memory, output(), **arguments)
+
+        built = click.command(name)(run)
+        shared_options(built)
+        return built
+
+    return decorate
+
+
+def point(_: click.Context, __: click.Parameter, value: str | None) -> str | int | None:
+    """Digits alone are a commit number."""
+    return int(value) if value is not None and value.isascii() and value.isdigit() else value
+
+
+def json_object(_: click.Context, __: click.Parameter, value: str | None) -> Any:
+    try:
+        return None if value is None else json.loads(value)
+    except (ValueError, RecursionError) as error:
+        raise click.BadParameter(f"it is not JSON: {error}") from None
+
+
+believed_option = click.option(
+    "--believed-at",
+    callback=point,
+    help="A time, a commit number or a snapshot: answer with what was known then.",
+)
+time_options = options(
+    click.option("--as-of", help="Answer with what was true at this time."), believed_option
+)
+signature_options = options(
+    click.option("--author", help="Who is writing."),
+    click.option("--run", help="The run that this write belongs to."),
+)
+metadata_option = click.option("--metadata", callback=json_object, help="A JSON object.")
+episode_options = options(
+    click.option("--at", help="When it was said. [default: now]"),
+    click.option("--id", help="The episode's id. A repeat with the same id adds nothing."),
+    click.option("--confidence", type=float, help="From 0 to 1."),
+    signature_options,
+    metadata_option,
+)
+memory_type_option = click.option("--memory-type", type=click.Choice(get_args(MemoryType)))

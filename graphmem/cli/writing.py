@@ -1,0 +1,92 @@
+"""Commands that say something."""
+
+import sys
+from typing import Any
+
+import click
+
+from graphmem import limits
+from graphmem.cli.common import (
+    command,
+    episode_options,
+    memory_type_option,
+    metadata_option,
+    options,
+    signature_options,
+)
+from graphmem.cli.output import Output
+from graphmem.memory import Memory
+from graphmem.model import Cardinality
+
+_triple = options(*(click.argument(name) for name in ("subject", "predicate", "object")))
+_revision = options(
+    click.argument("fact_id"), click.option("--reason"), signature_options, metadata_option
+)
+
+
+@command("define", create=True)
+@click.argument("predicate")
+@click.option("--cardinality", type=click.Choice(["one", "many"]), required=True)
+def define(memory: Memory, out: Output, predicate: str, cardinality: Cardinality) -> None:
+    """Say whether a predicate holds one value at a time, or many."""
+    memory.define(predicate, cardinality=cardinality)
+    out.result({"predicate": predicate, "cardinality": cardinality}, f"{predicate}: {cardinality}")
+
+
+@command("add", create=True)
+@click.argument("text")
+@click.option("--speaker", help='Who "I" is.')
+@click.option("--thread", help="The conversation or document that it belongs to.")
+@episode_options
+@memory_type_option
+def add(memory: Memory, out: Output, text: str, **given: Any) -> None:
+    """Store a text and the facts in it. With - the text is standard input."""
+    if text == "-":
+        text = sys.stdin.read(limits.EPISODE_CHARACTERS + 1)
+    out.receipt(memory.add(text, **given))
+
+
+@command("add-fact", create=True)
+@_triple
+@click.option("--t-valid", help="When it starts to hold. [default: --at]")
+@click.option("--t-invalid", help="When it stops.")
+@click.option("--temporary", is_flag=True, help="The value underneath resumes afterwards.")
+@episode_options
+@memory_type_option
+def add_fact(memory: Memory, out: Output, **given: Any) -> None:
+    """Say that a fact holds."""
+    out.receipt(memory.add_fact(**given))
+
+
+@command("end-fact", create=True)
+@_triple
+@click.option("--t-invalid", help="When it stopped. [default: --at]")
+@episode_options
+def end_fact(memory: Memory, out: Output, **given: Any) -> None:
+    """Say that a fact stopped holding."""
+    out.receipt(memory.end_fact(**given))
+
+
+@command("correct")
+@_revision
+@click.option("--object")
+@click.option("--t-valid")
+@click.option("--t-invalid")
+@click.option("--reopen", is_flag=True, help="It has not ended after all.")
+def correct(memory: Memory, out: Output, t_invalid: str | None, reopen: bool, **given: Any) -> None:
+    """Say that we were wrong about a fact's object, start or end."""
+    if reopen and t_invalid is not None:
+        raise click.UsageError("give --t-invalid or --reopen, not both")
+    if reopen or t_invalid is not None:
+        given["t_invalid"] = t_invalid
+    out.receipt(memory.correct(**given))
+
+
+@command("retract")
+@_revision
+def retract(memory: Memory, out: Output, **given: Any) -> None:
+    """Say that a fact never held."""
+    out.receipt(memory.retract(**given))
+
+
+COMMANDS = [define, add, add_fact, end_fact, correct, retract]

@@ -1,0 +1,197 @@
+"""Retracting and correcting a fact: withdrawing the claims behind just that span."""
+
+import json
+from typing import NamedTuple
+
+from graphmem import timeline
+from graphmem.errors import Conflict
+from graphmem.graph import lanes
+from graphmem.graph.commit import Commit
+from graphmem.graph.derivation import end_of
+from graphmem.graph.queries import missing_fact
+from graphmem.ingest.drafts import check_interval, new_id
+from graphmem.ingest.resolve import Resolver
+from graphmem.model import Receipt
+from graphmem.names import digest
+from graphmem.rows import ClaimRow, EpisodeRow, FactRow
+from graphmem.timeline import OPEN
+from graphmem.times import EARLIEST, LATEST, show
+
+Bound = tuple[int | None, str | None]
+"""An instant and its precision."""
+
+
+class Signature(NamedTuple):
+    reason: str | None
+    author: str | None
+    run: str | None
+    metadata: str | None
+
+
+class Correction(NamedTuple):
+    """What is None stays as it is."""
+
+    object: str | None
+    t_valid: Bound | None
+    t_invalid: Bound | None
+
+
+def current_fact(commit: Commit, fact_id: str) -> FactRow:
+    found = commit.find(FactRow, "id", [fact_id])
+    if not found:
+        raise missing_fact(commit.namespace, fact_id)
+    if found[0].expired is not None:
+        raise Conflict(
+            f"fact {fact_id} is a version that commit {found[0].expired} replaced; read the fact "
+            "again and use its current id"
+        )
+    return found[0]
+
+
+def linked_claims(commit: Commit, fact: FactRow, role: str) -> list[ClaimRow]:
+    """The live claims that have this role in a current fact, in the order of its links."""
+    links = [link for link in fact.links if link.role == role and not link.expired]
+    claims = commit.find(ClaimRow, "episode_id", (link.episode for link in links))
+    live = {claim.origin: claim for claim in claims if claim.expired is None}
+    return [live[link.claim] for link in links]
+
+
+def retract(commit: Commit, fact_id: str, signature: Signature) -> Receipt:
+    fact = current_fact(commit, fact_id)
+    _withdraw_span(commit, fact, linked_claims(commit, fact, "source"))
+    id = new_id()
+    _record(commit, id, "retraction", f"Retracted: {fact.text}", signature)
+    return commit.receipt(id)
+
+
+def correct(commit: Commit, fact_id: str, change: Correction, signature: Signature) -> Receipt:
+    fact = current_fact(commit, fact_id)
+    sources = linked_claims(commit, fact, "source")
+    first = min(sources, key=lambda claim: claim.time)
+    closer = next(iter(linked_claims(commit, fact, "closer")), None)
+    object_id, object = fact.object_id, fact.object
+    if change.object is not None:
+        resolver = Resolver(commit, [change.object])
+        resolver.check(change.object)
+        object_id, object = resolver.object(change.object)[:2]
+    start, valid_precision = change.t_valid or (fact.t_valid, first.valid_precision)
+    assert start is not None
+    end, invalid_precision = change.t_invalid or (
+        fact.t_invalid,
+        closer.invalid_precision if closer else None,
+    )
+    check_interval(start, end)
+    temporary = end is not None and all(claim.temporary for claim in sources)
+    # An end that another claim sets is left to that claim, so that it goes if that claim does.
+    left_to_closer = (
+        change.t_invalid is None
+        and closer is not None
+        and not temporary
+        and _would_close(closer, fact, object_id)
+    )
+    _withdraw_span(commit, fact, sources)
+    if change.t_invalid is not None and object_id == fact.object_id:
+        _withdraw_endings(commit, fact, OPEN if end is None else end)
+    id = new_id()
+    claim = commit.add_claim(
+        ClaimRow(
+            episode_id=id,
+            subject_id=fact.subject_id,
+            subject=fact.subject,
+            predicate=fact.predicate,
+            object_id=object_id,
+            object=object,
+            # A correction is the last word, even on an episode that was dated ahead.
+            said=max(commit.stamp, *(source.said for source in sources)),
+            t_valid=start,
+            t_invalid=None if left_to_closer else end,
+            valid_precision=valid_precision,
+            invalid_precision=None if left_to_closer else invalid_precision,
+            temporary=temporary,
+            author=signature.author,
+            run=signature.run,
+            memory_type=first.memory_type,
+        )
+    )
+    _check_unblocked(commit, claim, OPEN if end is None else end)
+    definition = commit.catalog.definition(fact.predicate)
+    assert definition is not None
+    text = f"Corrected: {definition.sentence(fact.subject, object)}"
+    _record(commit, id, "correction", text, signature)
+    return commit.receipt(id)
+
+
+def _would_close(closer: ClaimRow, fact: FactRow, object_id: str) -> bool:
+    """Whether the claim that ended the fact would also end an open claim for this value."""
+    if closer.t_valid is None:
+        return object_id == fact.object_id
+    return not closer.temporary and closer.object_id not in (fact.object_id, object_id)
+
+
+def _withdraw_span(commit: Commit, fact: FactRow, sources: list[ClaimRow]) -> None:
+    """Withdraw the sources, keeping what they say on the far side of a temporary cover."""
+    others = [
+        (other, {link.claim for link in other.links if link.role == "source" and not link.expired})
+        for other in commit.tx.series(FactRow, commit.namespace, [(fact.lane, EARLIEST, LATEST)])
+        if other.object_id == fact.object_id and other.id != fact.id
+    ]
+    for claim in sources:
+        commit.withdraw(claim)
+        shared = [other for other, origins in others if claim.origin in origins]
+        before = [other for other in shared if other.t_valid < fact.t_valid]
+        after = [other for other in shared if other.t_valid > fact.t_valid]
+        part = f"{claim.origin}.{commit.number:x}"
+        if before:
+            end = end_of(before[-1]) if claim.temporary else fact.t_valid
+            commit.add_claim(claim._replace(origin=part + "a", t_invalid=end))
+        if after:
+            start = after[0].t_valid if claim.temporary else end_of(fact)
+            commit.add_claim(claim._replace(origin=part + "b", t_valid=start, latest=None))
+
+
+def _withdraw_endings(commit: Commit, fact: FactRow, new_end: int) -> None:
+    """Withdraw the endings of this span that would keep it from reaching its new end."""
+    claims = commit.tx.series(ClaimRow, commit.namespace, [(fact.lane, lanes.FAR, LATEST)])
+    same = [claim for claim in claims if claim.object_id == fact.object_id]
+    restarts = [c.t_valid for c in same if c.t_valid is not None and c.t_valid >= end_of(fact)]
+    until = min([new_end, *restarts])
+    for claim in same:
+        if claim.t_valid is None and lanes.extent(claim)[1] >= fact.t_valid and claim.time < until:
+            commit.withdraw(claim)
+
+
+def _check_unblocked(commit: Commit, claim: ClaimRow, end: int) -> None:
+    claims = commit.deriver.claims(commit.deriver.windows[claim.lane])
+    counted = [other for other in claims if other.state != "quarantined"]
+    for reach in timeline.reaches(counted, one=lanes.is_one(claim.lane)):
+        if reach.claim.id == claim.id and reach.end < end and (blocker := reach.closer):
+            verb = "ends" if reach.end == blocker.t_invalid else "starts"
+            raise Conflict(
+                f"the correction is blocked by claim {blocker.origin} of episode "
+                f"{blocker.episode_id!r}: {blocker.object!r} {verb} at {show(reach.end)}. Correct, "
+                "retract or undo that first"
+            )
+
+
+def _record(commit: Commit, id: str, kind: str, text: str, signature: Signature) -> None:
+    """The episode of a correction lists what it replaced, so that it can be undone."""
+    commit.reason, commit.author, commit.run, metadata = signature
+    details = {
+        "withdrew": [[claim.episode_id, claim.origin] for claim in commit.withdrawn.values()],
+        "kept": [[c.episode_id, c.origin] for c in commit.added if c.episode_id != id],
+    }
+    episode = EpisodeRow(
+        id=id,
+        seq=commit.next_seq,
+        created=commit.number,
+        t_created=commit.stamp,
+        kind=kind,
+        text=f"{text} ({signature.reason})" if signature.reason else text,
+        at=commit.stamp,
+        digest=digest(id, 8),
+        author=signature.author,
+        run=signature.run,
+        metadata=metadata,
+        details=json.dumps(details),
+    )
+    commit.add_episode(episode)

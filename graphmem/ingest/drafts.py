@@ -1,0 +1,178 @@
+"""A record, checked: an episode that is ready to be written."""
+
+import json
+import os
+from collections.abc import Mapping
+from datetime import tzinfo
+from typing import TYPE_CHECKING, Any, NamedTuple, get_args
+
+from graphmem import checks
+from graphmem.errors import InvalidInput
+from graphmem.model import MemoryType
+from graphmem.names import digest, tidy
+from graphmem.times import micros, read_instant, read_local, show, zone_name
+
+if TYPE_CHECKING:
+    from graphmem.ontology import Predicate
+
+_COMMON = {"at", "id", "author", "run", "metadata", "confidence", "memory_type", "recorded_at"}
+TEXT_FIELDS = frozenset({"text", "speaker", "thread", *_COMMON})
+FACT_FIELDS = frozenset(
+    {"subject", "predicate", "object", "t_valid", "t_invalid", "temporary", "ends", *_COMMON}
+)
+_MEMORY_TYPES = get_args(MemoryType)
+
+
+class Assertion(NamedTuple):
+    """A claim whose names are not yet resolved, from a structured write or an extractor."""
+
+    subject: str
+    predicate: "str | Predicate | None"
+    object: str
+    ends: bool = False
+    t_valid: int | None = None
+    t_invalid: int | None = None
+    valid_precision: str | None = None
+    invalid_precision: str | None = None
+    temporary: bool = False
+    latest: int | None = None
+    implied_end: bool = False
+    span: tuple[int, int] | None = None
+    confidence: float | None = None
+    subject_kind: str | None = None
+    object_kind: str | None = None
+
+
+class Draft(NamedTuple):
+    id: str
+    text: str
+    assertion: Assertion | None
+    """None for a text, whose claims an extractor finds."""
+    at: int | None
+    """None takes the time of the commit."""
+    zone: str | None
+    speaker: str | None
+    thread: str | None
+    author: str | None
+    run: str | None
+    metadata: str | None
+    memory_type: str | None
+    confidence: float | None
+    recorded_at: int | None
+
+    @property
+    def kind(self) -> str:
+        if self.assertion is None:
+            return "text"
+        return "ending" if self.assertion.ends else "fact"
+
+    def digest(self) -> str:
+        """Equal for two drafts that say the same, whoever wrote them down. Part of the format."""
+        said = self.assertion and (*self.assertion[:6], self.assertion.temporary)
+        metadata = self.metadata and json.dumps(json.loads(self.metadata), sort_keys=True)
+        return digest(ascii((self.text, said, self.at, self.speaker, self.thread, metadata)), 8)
+
+
+def new_id() -> str:
+    return "ep_" + os.urandom(10).hex()
+
+
+def draft_record(record: Mapping[str, Any], zone: tzinfo) -> Draft:
+    """Check a mapping with the argument names of `add` or `add_fact`. None is the same as absent.
+
+    Naive times are in `zone`.
+    """
+    if not isinstance(record, Mapping):
+        raise InvalidInput(f"a record must be a mapping, not {type(record).__name__}")
+    get = record.get
+    is_text = get("text") is not None or not any(map(record.__contains__, ("subject", "object")))
+    allowed = TEXT_FIELDS if is_text else FACT_FIELDS
+    if not allowed.issuperset(record):
+        _refuse_unknown(record, allowed, is_text)
+    at = stated_zone = assertion = None
+    if get("at") is not None:
+        local = read_local(record["at"], zone, "at")[0]
+        at = micros(local)
+        # An offset of zero says nothing of where the speaker is; the memory's own zone does.
+        stated_zone = zone_name(local) if is_text and local.utcoffset() else None
+    if is_text:
+        if get("text") is None:
+            raise InvalidInput("a record needs a text, or a subject, a predicate and an object")
+        text = checks.text(record["text"], "text")
+    else:
+        assertion = _assertion(record, zone)
+        text = describe(assertion)
+    speaker = checks.optional_label(get("speaker"), "speaker")
+    confidence, memory_type, recorded_at = get("confidence"), get("memory_type"), get("recorded_at")
+    if memory_type is not None and memory_type not in _MEMORY_TYPES:
+        raise InvalidInput(
+            f"memory_type must be one of {', '.join(_MEMORY_TYPES)}, not {memory_type!r:.40}"
+        )
+    return Draft(
+        checks.optional_label(get("id"), "id") or new_id(),
+        text,
+        assertion,
+        at,
+        stated_zone,
+        speaker and tidy(speaker),
+        checks.optional_label(get("thread"), "thread"),
+        checks.optional_label(get("author"), "author"),
+        checks.optional_label(get("run"), "run"),
+        checks.metadata(get("metadata")),
+        memory_type,
+        None if confidence is None else checks.fraction(confidence, "confidence"),
+        None if recorded_at is None else read_instant(recorded_at, zone, "recorded_at"),
+    )
+
+
+def _refuse_unknown(record: Mapping[str, Any], allowed: frozenset[str], is_text: bool) -> None:
+    unknown = [key for key, value in record.items() if key not in allowed and value is not None]
+    if unknown:
+        raise InvalidInput(
+            f"a {'text' if is_text else 'fact'} record has no field {unknown[0]!r:.60}; its fields "
+            f"are {', '.join(sorted(allowed))}. Put anything else under metadata"
+        )
+
+
+def _assertion(record: Mapping[str, Any], zone: tzinfo) -> Assertion:
+    get = record.get
+    ends, temporary = checks.flag(get("ends"), "ends"), checks.flag(get("temporary"), "temporary")
+    t_valid, valid_precision = read_bound(get("t_valid"), zone, "t_valid")
+    t_invalid, invalid_precision = read_bound(get("t_invalid"), zone, "t_invalid")
+    check_interval(t_valid, t_invalid)
+    if temporary and (t_invalid is None or ends):
+        raise InvalidInput("a temporary fact needs a t_invalid, and an ending cannot be temporary")
+    if ends and t_valid is not None:
+        raise InvalidInput("an ending has a t_invalid but no t_valid")
+    return Assertion(
+        checks.name(get("subject"), "subject"),
+        None if ends and get("predicate") is None else checks.predicate(get("predicate")),
+        checks.name(get("object"), "object"),
+        ends,
+        t_valid,
+        t_invalid,
+        valid_precision,
+        invalid_precision,
+        temporary,
+    )
+
+
+def read_bound(value: object, zone: tzinfo, what: str) -> tuple[int | None, str | None]:
+    if value is None:
+        return None, None
+    local, precision = read_local(value, zone, what)
+    return micros(local), precision
+
+
+def check_interval(t_valid: int | None, t_invalid: int | None) -> None:
+    if t_valid is not None and t_invalid is not None and t_invalid <= t_valid:
+        raise InvalidInput(f"t_invalid ({show(t_invalid)}) must be after t_valid ({show(t_valid)})")
+
+
+def describe(assertion: Assertion) -> str:
+    """The text of a structured episode."""
+    subject, predicate, object = assertion[:3]
+    if predicate is None:
+        return f"{subject} has left {object}"
+    text = f"{subject} {str(predicate).replace('_', ' ')} {object}"
+    return f"No longer: {text}" if assertion.ends else text

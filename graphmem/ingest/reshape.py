@@ -1,0 +1,132 @@
+"""Changes to the graph's shape: cardinalities, aliases, and merging or splitting entities.
+
+Each withdraws claims and adds them again in their new place, so earlier commits read as they did.
+"""
+
+import os
+from collections.abc import Collection, Mapping
+
+from graphmem.errors import Conflict, InvalidInput, NotFound
+from graphmem.graph import spelling
+from graphmem.graph.catalog import MERGED, NAME, SETTING
+from graphmem.graph.commit import Commit
+from graphmem.ingest.claims import definition_for
+from graphmem.model import Cardinality
+from graphmem.names import entity_id, is_entity_id
+from graphmem.ontology import Ontology
+from graphmem.rows import ClaimRow, EntityRow
+
+
+def define(commit: Commit, ontology: Ontology, predicate: str, cardinality: Cardinality) -> None:
+    if predicate == "*":
+        commit.catalog.put(SETTING, "cardinality", cardinality)
+        return
+    known = commit.catalog.definition(predicate)
+    if known is not None and known.cardinality == cardinality:
+        return
+    definition = definition_for(commit.catalog, ontology, predicate)
+    commit.catalog.define(definition._replace(cardinality=cardinality))
+    if known is not None:
+        for claim in commit.find(ClaimRow, "predicate", [known.name]):
+            if claim.expired is None:
+                commit.replace_claim(claim)
+
+
+def the_entity(commit: Commit, name: str) -> EntityRow:
+    """The one entity that a name or an id names exactly."""
+    rows = commit.find(EntityRow, "id", commit.catalog.entity_ids(name))
+    if not rows:
+        raise NotFound(f"namespace {commit.namespace!r} has no entity {name!r:.80}")
+    if len(rows) > 1:
+        ids = ", ".join(sorted(row.id for row in rows))
+        raise Conflict(f"{name!r} names several entities; use one's id: {ids}")
+    return rows[0]
+
+
+def add_entity(commit: Commit, name: str, kind: str | None) -> EntityRow:
+    """A new entity, which is a namesake if the name is taken."""
+    if is_entity_id(name):
+        raise InvalidInput(f"{name} has the form of an id, so it cannot be a name")
+    id = own = entity_id(name)
+    namesakes = commit.catalog.entity_ids(name)
+    if namesakes != [own] or commit.find(EntityRow, "id", [own]):
+        id = "e_" + os.urandom(10).hex()
+        commit.catalog.point(NAME, own, [*namesakes, id], commit.number)
+    entity = commit.entities[id] = EntityRow(
+        id, name, spelling.loose_key(name), kind, commit.number
+    )
+    return entity
+
+
+def alias(commit: Commit, entity: str, name: str) -> None:
+    target = the_entity(commit, entity)
+    holders = commit.find(EntityRow, "id", commit.catalog.entity_ids(name))
+    if is_entity_id(name) or any(holder.id != target.id for holder in holders):
+        raise Conflict(f"{name!r} already names another entity; merge the two entities instead")
+    if not holders:
+        commit.catalog.point(NAME, entity_id(name), [target.id], commit.number)
+        commit.numbered = True
+
+
+def merge_entities(commit: Commit, source: str, into: str) -> None:
+    old = the_entity(commit, source)
+    if is_entity_id(into) or commit.find(EntityRow, "id", commit.catalog.entity_ids(into)):
+        new = the_entity(commit, into)
+    else:
+        new = add_entity(commit, into, old.kind)
+    if old.id == new.id:
+        raise Conflict(f"{source!r} and {into!r} are already one entity")
+    commit.catalog.point(MERGED, old.id, [new.id], commit.number)
+    commit.numbered = True
+    for claim in live_claims_about(commit, old.id):
+        ends = [end for end in ("subject", "object") if getattr(claim, f"{end}_id") == old.id]
+        _move(commit, claim, dict.fromkeys(ends, new))
+
+
+def split_entity(commit: Commit, entity: str, name: str, episodes: Collection[str]) -> EntityRow:
+    """Move to an entity called `name` the claims of these episodes, or those that said `name`."""
+    old = the_entity(commit, entity)
+    own = entity_id(name)
+    moves = []
+    for claim in live_claims_about(commit, old.id):
+        ends = [
+            end
+            for end in ("subject", "object")
+            if getattr(claim, f"{end}_id") == old.id
+            and (
+                claim.episode_id in episodes
+                if episodes
+                else entity_id(getattr(claim, f"{end}_said") or old.name) == own
+            )
+        ]
+        if ends:
+            moves.append((claim, ends))
+    is_other_name = own != entity_id(old.name) and commit.catalog.entity_ids(name) == [old.id]
+    if (episodes and not moves) or not (episodes or (moves and own != old.id) or is_other_name):
+        raise NotFound(f"nothing of {entity!r} to split off: name episodes that speak of it")
+    if is_other_name:
+        # The name was an alias, or an entity that was merged away; it stands alone again.
+        commit.catalog.point(NAME, own, [], commit.number)
+        if commit.catalog.targets(MERGED, own, None):
+            commit.catalog.point(MERGED, own, [], commit.number)
+        commit.numbered = True
+    revived = commit.find(EntityRow, "id", [own]) if is_other_name else []
+    new = revived[0] if revived else add_entity(commit, name, old.kind)
+    for claim, ends in moves:
+        _move(commit, claim, dict.fromkeys(ends, new))
+    return new
+
+
+def live_claims_about(commit: Commit, id: str) -> list[ClaimRow]:
+    """No index leads from an entity to all of its claims, so this reads the namespace."""
+    claims = commit.find(ClaimRow, "subject_id", [id]) + commit.find(ClaimRow, "object_id", [id])
+    return sorted({c.id: c for c in claims if c.expired is None}.values(), key=lambda c: c.id)
+
+
+def _move(commit: Commit, claim: ClaimRow, ends: Mapping[str, EntityRow]) -> None:
+    changes: dict[str, str | None] = {}
+    for end, entity in ends.items():
+        said = getattr(claim, f"{end}_said") or getattr(claim, end)
+        changes[end], changes[f"{end}_id"] = entity.name, entity.id
+        changes[f"{end}_said"] = None if said == entity.name else said
+    commit.replace_claim(claim, **changes)

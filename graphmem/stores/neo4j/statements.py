@@ -1,0 +1,239 @@
+"""Cypher for each kind of row, and the rows' encoding. Values are always parameters.
+
+Rows travel as lists and times as integers, which the server turns into native datetimes. That is
+several times faster than the driver's own conversion, and every stored time gets the offset Z: the
+named zone UTC would compare unequal to it.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from graphmem.names import VALUE
+from graphmem.rows import EntityRow, FactRow, Head, Link, Mask, Row
+from graphmem.stores.tables import TABLES, checked_field
+
+# A property cannot hold records, so each of their fields is a list: link_role, link_claim, ...
+_RECORDS: dict[str, tuple[str, type[Link] | type[Mask]]] = {
+    "links": ("link", Link),
+    "masks": ("mask", Mask),
+}
+_LISTS = ("fact_ids", "episode_ids")
+# A fact's ends are nodes, which hold these fields for it.
+_ON_ENDS = {"subject_id": "s.id", "subject": "s.name", "object": "o.name"}
+
+
+def _native(micros: str) -> str:
+    return f"datetime.fromepoch({micros} / 1000000, {micros} % 1000000 * 1000)"
+
+
+def _micros(native: str) -> str:
+    return f"{native}.epochSeconds * 1000000 + {native}.microsecond"
+
+
+def _parameter(kind: type[Row], field: str, value: str) -> str:
+    return _native(value) if field in TABLES[kind].times else value
+
+
+def _properties(kind: type[Row], fields: Sequence[str]) -> list[tuple[str, str]]:
+    """Property names with their values, taken from the list `r` of these fields."""
+    pairs = []
+    for at, field in enumerate(fields):
+        value = f"r[{at}]"
+        if field in _RECORDS:
+            prefix, record = _RECORDS[field]
+            pairs += [(f"{prefix}_{f}", f"{value}[{i}]") for i, f in enumerate(record._fields)]
+        elif field in TABLES[kind].times:
+            pairs.append((field, f"CASE WHEN {value} IS NOT NULL THEN {_native(value)} END"))
+        elif field in TABLES[kind].flags:
+            pairs.append((field, f"nullIf({value}, false)"))
+        elif kind is not FactRow or field not in _ON_ENDS:
+            pairs.append((field, value))
+    return pairs
+
+
+def _row(kind: type[Row]) -> str:
+    """The list of all fields of `n`."""
+    values = []
+    for field in kind._fields:
+        if field in _RECORDS:
+            prefix, record = _RECORDS[field]
+            values.append(f"[{', '.join(f'n.{prefix}_{f}' for f in record._fields)}]")
+        elif field in TABLES[kind].times:
+            values.append(_micros(f"n.{field}"))
+        elif field in TABLES[kind].flags:
+            values.append(f"n.{field} IS NOT NULL")
+        else:
+            values.append(_ON_ENDS.get(field, f"n.{field}") if kind is FactRow else f"n.{field}")
+    return f"[{', '.join(values)}]"
+
+
+# Fields that `find` takes but no index holds: rare maintenance reads the whole namespace.
+_UNINDEXED = {"subject_id", "predicate", "kind", "memory_type", "speaker"}
+
+
+def _match(kind: type[Row], *keys: str) -> str:
+    """Hints keep a plan that was made on an empty database good on a full one."""
+    label = TABLES[kind].label
+    pattern = f"(s)-[n:{label}]->(o)" if kind is FactRow else f"(n:{label})"
+    hint = f"USING INDEX SEEK n:{label}(namespace, {', '.join(keys)})"
+    return f"MATCH {pattern} {hint} WHERE n.namespace = $namespace"
+
+
+def _index(kind: type[Row], field: str) -> tuple[str, ...]:
+    """The fields of the index that serves this one."""
+    table = TABLES[kind]
+    if field == table.series[0]:
+        return table.series
+    if field in _UNINDEXED or (field == "object_id" and kind is not FactRow):
+        return ("id",)
+    return (field,)
+
+
+def _seek(kind: type[Row], field: str) -> str:
+    keys = _index(kind, checked_field(kind, field))
+    present = "".join(f" AND n.{key} IS NOT NULL" for key in keys if key != field)
+    return _match(kind, *keys) + present
+
+
+_HEAD = f"[{', '.join(f'h.{field}' for field in Head._fields)}]"
+HEAD = f"MATCH (h:Namespace {{namespace: $namespace}}) RETURN {_HEAD}"
+NAMESPACES = "MATCH (h:Namespace) WHERE h.revision > 0 RETURN h.namespace ORDER BY h.namespace"
+# Writing a property takes the node's lock, and only then are the counters and the clock read.
+LOCK = f"""MERGE (h:Head {{namespace: $namespace}}) SET h.lock = true REMOVE h.lock
+    WITH h, datetime.realtime() AS now
+    OPTIONAL MATCH (published:Namespace {{namespace: $namespace}})
+    RETURN [{_HEAD}, {_micros("now")}, coalesce(published.revision, 0)]"""
+SAVE_HEAD = "MATCH (h:Head {namespace: $namespace}) SET h += $head"
+PUBLISH = """MERGE (h:Namespace {namespace: $namespace}) SET h.lock = true REMOVE h.lock
+    WITH h WHERE coalesce(h.revision, 0) < $head.revision SET h += $head"""
+FORMAT = "MATCH (n:Graphmem {name: 'store'}) RETURN n.format"
+SAVE_FORMAT = "MERGE (n:Graphmem {name: 'store'}) ON CREATE SET n.format = $format"
+
+
+@cache
+def find(kind: type[Row], field: str) -> str:
+    return f"{_seek(kind, field)} AND n.{field} IN $values RETURN {_row(kind)}"
+
+
+def _each_range(kind: type[Row], match: str, order: str, backwards: bool) -> str:
+    return f"""UNWIND $ranges AS r CALL (r) {{
+        {match} WITH {"s, n, o" if kind is FactRow else "n"}
+        ORDER BY {order} {"DESC" if backwards else "ASC"} LIMIT $limit
+        RETURN {_row(kind)} AS row
+    }} RETURN row"""
+
+
+@cache
+def scan(kind: type[Row], field: str, backwards: bool) -> str:
+    low, high = (_parameter(kind, field, bound) for bound in ("r[0]", "r[1]"))
+    match = f"{_seek(kind, field)} AND n.{field} >= {low} AND n.{field} < {high}"
+    return _each_range(kind, match, f"n.{field}", backwards)
+
+
+@cache
+def series(kind: type[Row], backwards: bool) -> str:
+    key, order = TABLES[kind].series
+    low, high = (_parameter(kind, order, bound) for bound in ("r[1]", "r[2]"))
+    live = "AND n.expired IS NULL" if "expired" in kind._fields else ""
+    match = (
+        f"{_match(kind, key, order)} AND n.{key} = r[0] "
+        f"AND n.{order} >= {low} AND n.{order} <= {high} {live}"
+    )
+    return _each_range(kind, match, f"n.{order}", backwards)
+
+
+@cache
+def facts(by: str) -> str:
+    """The head, then the facts that it covers, `by` lane prefix, object or neither."""
+    seek = {
+        "prefix": f"""{_seek(FactRow, "lane")} AND n.lane STARTS WITH key
+            AND ($objects IS NULL OR n.object_id IN $objects)""",
+        "object": f"{_seek(FactRow, 'object_id')} AND n.object_id = key",
+        "all": f"{_seek(FactRow, 'id')} AND n.id IS NOT NULL",
+    }[by]
+    return f"""MATCH (h:Namespace {{namespace: $namespace}})
+    WITH {_HEAD} AS head, CASE WHEN $as_of IS NOT NULL THEN {_native("$as_of")} END AS as_of
+    WITH head, as_of, coalesce($commit, head[0]) AS believed
+    CALL (as_of, believed) {{
+        UNWIND $keys AS key CALL (key, as_of, believed) {{
+            {seek}
+            AND (as_of IS NULL
+                OR (n.t_valid <= as_of AND (n.t_invalid IS NULL OR n.t_invalid > as_of)))
+            AND n.created <= believed AND (n.expired IS NULL OR n.expired > believed)
+            AND ($predicate IS NULL OR n.predicate = $predicate)
+            RETURN {_row(FactRow)} AS row LIMIT $limit
+        }} RETURN collect(row) AS rows
+    }} RETURN [head, rows]"""
+
+
+_RELABEL = f"""
+    FOREACH (_ IN CASE WHEN n.kind = '{VALUE}' THEN [1] ELSE [] END | SET n:Value)
+    FOREACH (_ IN CASE WHEN n.kind = '{VALUE}' THEN [] ELSE [1] END | SET n:Entity REMOVE n:Value)"""
+
+
+@cache
+def insert(kind: type[Row]) -> str:
+    table, fields = TABLES[kind], kind._fields
+    pairs = [("namespace", "$namespace"), *_properties(kind, fields)]
+    values = f"{{{', '.join(f'`{name}`: {value}' for name, value in pairs)}}}"
+    if kind is FactRow:
+        write = f"""
+            MATCH (s:Term {{namespace: $namespace, id: r[{fields.index("subject_id")}]}})
+            USING INDEX SEEK s:Term(namespace, id)
+            MATCH (o:Term {{namespace: $namespace, id: r[{fields.index("object_id")}]}})
+            USING INDEX SEEK o:Term(namespace, id)
+            CREATE (s)-[:FACT {values}]->(o)"""
+    elif table.replaces:
+        write = f"MERGE (n:{table.label} {{namespace: $namespace, id: r[0]}}) SET n = {values}"
+    else:
+        write = f"CREATE (n:{table.label} {values})"
+    return f"UNWIND $rows AS r {write}{_RELABEL if kind is EntityRow else ''}"
+
+
+@cache
+def update(kind: type[Row]) -> str:
+    """Takes lists of the mutable fields, then the id."""
+    pairs = _properties(kind, TABLES[kind].mutable)
+    changes = ", ".join(f"n.{name} = {value}" for name, value in pairs)
+    relabel = _RELABEL if kind is EntityRow else ""
+    return f"UNWIND $rows AS r {_match(kind, 'id')} AND n.id = r[-1] SET {changes}{relabel}"
+
+
+@cache
+def delete(kind: type[Row]) -> str:
+    return f"{_match(kind, 'id')} AND n.id IN $ids DELETE n"
+
+
+def encode(rows: Sequence[Row], fields: Sequence[str]) -> list[list[Any]]:
+    kind = type(rows[0])
+    places = [kind._fields.index(field) for field in fields]
+    encoded: list[list[Any]]
+    if fields == kind._fields:
+        encoded = [list(row) for row in rows]
+    else:
+        encoded = [[row[at] for at in places] for row in rows]
+    for at, field in enumerate(fields):
+        if field in _RECORDS:
+            for values in encoded:
+                values[at] = [list(column) for column in zip(*values[at], strict=True)] or None
+    return encoded
+
+
+@cache
+def _special(kind: type[Row]) -> list[tuple[int, type[Link] | type[Mask] | None]]:
+    return [
+        (at, _RECORDS[field][1] if field in _RECORDS else None)
+        for at, field in enumerate(kind._fields)
+        if field in _RECORDS or field in _LISTS
+    ]
+
+
+def decode(kind: type[Row], records: list[list[Any]]) -> list[Any]:
+    for at, record in _special(kind):
+        for values in records:
+            if record is None:
+                values[at] = tuple(values[at])
+            else:
+                values[at] = tuple(map(record, *values[at])) if values[at][0] else ()
+    return [tuple.__new__(kind, values) for values in records]

@@ -1,0 +1,200 @@
+"""The store protocol on Neo4j."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import neo4j
+
+from graphmem.errors import UnsupportedFormat
+from graphmem.rows import FORMAT_VERSION, CommitRow, FactRow, Head, Row
+from graphmem.stores.cypher_files import cypher_folder
+from graphmem.stores.neo4j import statements as cypher
+from graphmem.stores.neo4j.connection import Connection
+from graphmem.stores.protocol import FactQuery, Key, R, T, Transaction
+from graphmem.stores.tables import NO_LIMIT, TABLES
+
+_ROWS_A_STATEMENT = 5000
+
+
+def _run(tx: neo4j.ManagedTransaction, statement: str, parameters: dict[str, Any]) -> list[Any]:
+    return tx.run(statement, parameters).value()
+
+
+def _head(values: list[Any]) -> Head:
+    return Head() if values[0] is None else Head(*values)
+
+
+class _Reader:
+    def __init__(self, run: Callable[[str, dict[str, Any]], list[Any]]) -> None:
+        self._run = run
+
+    def head(self, namespace: str) -> Head:
+        found = self._run(cypher.HEAD, {"namespace": namespace})
+        return _head(found[0]) if found else Head()
+
+    def facts(self, namespace: str, query: FactQuery) -> tuple[Head, list[FactRow]]:
+        keys: Sequence[str]
+        if query.prefixes is not None:
+            by, keys = "prefix", query.prefixes
+        elif query.object_ids is not None:
+            by, keys = "object", query.object_ids
+        else:
+            by, keys = "all", [""]
+        parameters = {
+            "namespace": namespace,
+            "keys": keys,
+            "objects": query.object_ids,
+            "predicate": query.predicate,
+            "as_of": query.as_of,
+            "commit": query.commit,
+            "limit": query.limit or NO_LIMIT,
+        }
+        for head, rows in self._run(cypher.facts(by), parameters):
+            return _head(head), cypher.decode(FactRow, rows)
+        return Head(), []
+
+    def find(self, kind: type[R], namespace: str, field: str, values: Sequence[Key]) -> list[R]:
+        if not values:
+            return []
+        parameters = {"namespace": namespace, "values": values}
+        return cypher.decode(kind, self._run(cypher.find(kind, field), parameters))
+
+    def scan(
+        self,
+        kind: type[R],
+        namespace: str,
+        field: str,
+        ranges: Sequence[tuple[Key, Key]],
+        *,
+        limit: int | None = None,
+        backwards: bool = False,
+    ) -> list[R]:
+        return self._ranges(kind, cypher.scan(kind, field, backwards), namespace, ranges, limit)
+
+    def series(
+        self,
+        kind: type[R],
+        namespace: str,
+        ranges: Sequence[tuple[str, int, int]],
+        *,
+        limit: int | None = None,
+        backwards: bool = False,
+    ) -> list[R]:
+        return self._ranges(kind, cypher.series(kind, backwards), namespace, ranges, limit)
+
+    def _ranges(
+        self,
+        kind: type[R],
+        statement: str,
+        namespace: str,
+        ranges: Sequence[tuple[Key, ...]],
+        limit: int | None,
+    ) -> list[R]:
+        if not ranges:
+            return []
+        parameters = {"namespace": namespace, "ranges": ranges, "limit": limit or NO_LIMIT}
+        return cypher.decode(kind, self._run(statement, parameters))
+
+
+class _Transaction(_Reader):
+    def __init__(self, tx: neo4j.ManagedTransaction, namespace: str) -> None:
+        super().__init__(partial(_run, tx))
+        self._namespace = namespace
+        head, now, published = self._run(cypher.LOCK, {"namespace": namespace})[0]
+        self.locked_head = self.final_head = _head(head)
+        self.now: int = now
+        self.published_revision: int = published
+        self.commit: CommitRow | None = None
+
+    def insert(self, namespace: str, rows: Sequence[Row]) -> None:
+        if rows:
+            self._send(cypher.insert(type(rows[0])), namespace, rows, rows[0]._fields)
+            if isinstance(rows[-1], CommitRow) and namespace == self._namespace:
+                self.commit = rows[-1]
+
+    def update(self, namespace: str, rows: Sequence[Row]) -> None:
+        if rows:
+            kind = type(rows[0])
+            self._send(cypher.update(kind), namespace, rows, (*TABLES[kind].mutable, "id"))
+
+    def delete(self, kind: type[Row], namespace: str, ids: Sequence[Key]) -> None:
+        if ids:
+            self._run(cypher.delete(kind), {"namespace": namespace, "ids": ids})
+
+    def save_head(self, head: Head) -> None:
+        self._run(cypher.SAVE_HEAD, {"namespace": self._namespace, "head": head._asdict()})
+        self.final_head = head
+
+    def _send(
+        self, statement: str, namespace: str, rows: Sequence[Row], fields: Sequence[str]
+    ) -> None:
+        for start in range(0, len(rows), _ROWS_A_STATEMENT):
+            encoded = cypher.encode(rows[start : start + _ROWS_A_STATEMENT], fields)
+            self._run(statement, {"namespace": namespace, "rows": encoded})
+
+
+class Neo4jStore(_Reader):
+    def __init__(
+        self, address: str, *, auth: tuple[str, str] | None = None, database: str | None = None
+    ) -> None:
+        self.connection = Connection(address, auth, database)
+        self.address = self.connection.address
+        super().__init__(self.connection.read)
+        try:
+            self.connection.verify()
+            self._check_format()
+        except BaseException:
+            self.close()
+            raise
+
+    def write(self, namespace: str, work: Callable[[Transaction], T]) -> T:
+        attempts: list[tuple[CommitRow, T]] = []
+
+        def attempt(managed: neo4j.ManagedTransaction) -> tuple[_Transaction, T]:
+            tx = _Transaction(managed, namespace)
+            # The connection may have broken after an earlier attempt's commit went through.
+            for commit, result in attempts:
+                landed = tx.find(CommitRow, namespace, "id", [commit.id])
+                if landed and landed[0].token == commit.token:
+                    return tx, result
+            result = work(tx)
+            if tx.commit is not None:
+                attempts.append((tx.commit, result))
+            return tx, result
+
+        tx, result = self.connection.transact(attempt, write=True)
+        # Neo4j applies a transaction's records and index entries one by one, in sight of readers.
+        # So readers follow a copy of the head, which moves only once the commit is wholly applied.
+        if tx.final_head.revision > tx.published_revision:
+            self._execute(cypher.PUBLISH, namespace=namespace, head=tx.final_head._asdict())
+        return result
+
+    def namespaces(self) -> list[str]:
+        return self._run(cypher.NAMESPACES, {})
+
+    def scrub(self) -> None:
+        """Store files and transaction logs are the server's to reuse and prune."""
+
+    def close(self) -> None:
+        self.connection.close()
+
+    def _execute(self, statement: str, **parameters: Any) -> None:
+        self.connection.transact(lambda tx: _run(tx, statement, parameters), write=True)
+
+    def _check_format(self) -> None:
+        found = self._run(cypher.FORMAT, {})
+        if not found:
+            schema = (cypher_folder() / "schema.cypher").read_text(encoding="utf-8")
+            lines = [line for line in schema.splitlines() if line.startswith("CREATE")]
+            existing = set(self._run("SHOW INDEXES YIELD name", {}))
+            for line in lines:
+                if line.split()[2] not in existing:
+                    self._execute(line.rstrip(";"))
+            self._run("CALL db.awaitIndexes(600)", {})
+            self._execute(cypher.SAVE_FORMAT, format=FORMAT_VERSION)
+        elif found[0] != FORMAT_VERSION:
+            raise UnsupportedFormat(
+                f"Neo4j at {self.address} holds store format {found[0]}, and this release reads "
+                f"format {FORMAT_VERSION}; upgrade graphmem"
+            )

@@ -1,0 +1,105 @@
+"""What a store does: keep rows, find them by index, and write them atomically.
+
+A store holds no temporal logic. Readers get no snapshot; they read the head first and ignore
+whatever carries a later commit number.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Protocol, TypeVar
+
+from graphmem.rows import FactRow, Head, Row
+
+R = TypeVar("R", bound=Row)
+T = TypeVar("T")
+Key = str | int
+
+
+class FactQuery(NamedTuple):
+    """Fact versions by their ends and their two times. What is None does not filter."""
+
+    prefixes: Sequence[str] | None = None
+    """Lane prefixes, each a subject or a slot."""
+    object_ids: Sequence[str] | None = None
+    predicate: str | None = None
+    as_of: int | None = None
+    commit: int | None = None
+    """None is the newest."""
+    limit: int | None = None
+    """For each prefix or, without prefixes, for each object."""
+
+
+class Reader(Protocol):
+    def head(self, namespace: str) -> Head:
+        """`Head()` for a namespace that was never written."""
+
+    def facts(self, namespace: str, query: FactQuery) -> tuple[Head, list[FactRow]]:
+        """The head and the matching versions, in one round trip and in no order."""
+
+    def find(self, kind: type[R], namespace: str, field: str, values: Sequence[Key]) -> list[R]:
+        """Rows whose field has one of these distinct values, in no order."""
+
+    def scan(
+        self,
+        kind: type[R],
+        namespace: str,
+        field: str,
+        ranges: Sequence[tuple[Key, Key]],
+        *,
+        limit: int | None = None,
+        backwards: bool = False,
+    ) -> list[R]:
+        """For each range in turn, up to `limit` rows with low <= field < high, in order."""
+
+    def series(
+        self,
+        kind: type[R],
+        namespace: str,
+        ranges: Sequence[tuple[str, int, int]],
+        *,
+        limit: int | None = None,
+        backwards: bool = False,
+    ) -> list[R]:
+        """Like `scan`, inside a lane or thread (see `Table.series`), with low <= order <= high.
+
+        Expired rows are left out.
+        """
+
+
+class Transaction(Reader, Protocol):
+    """A namespace's one writer."""
+
+    @property
+    def locked_head(self) -> Head: ...
+
+    @property
+    def now(self) -> int:
+        """The store's clock, read after the lock was taken."""
+
+    def insert(self, namespace: str, rows: Sequence[Row]) -> None:
+        """Rows of one kind. A note or an action replaces the one with its id."""
+
+    def update(self, namespace: str, rows: Sequence[Row]) -> None:
+        """The mutable fields of rows of one kind."""
+
+    def delete(self, kind: type[Row], namespace: str, ids: Sequence[Key]) -> None: ...
+
+    def save_head(self, head: Head) -> None: ...
+
+
+class Store(Reader, Protocol):
+    @property
+    def address(self) -> str:
+        """For messages. It holds no password."""
+
+    def write(self, namespace: str, work: Callable[[Transaction], T]) -> T:
+        """Run `work` under the namespace's lock and make it durable, or change nothing.
+
+        `work` may be run again after a passing fault, so it has no effects of its own.
+        """
+
+    def namespaces(self) -> list[str]: ...
+
+    def scrub(self) -> None:
+        """Remove the traces of deleted rows from the store's files, as far as a client can."""
+
+    def close(self) -> None: ...

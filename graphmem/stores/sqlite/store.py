@@ -1,0 +1,159 @@
+"""The store protocol on SQLite."""
+
+import os
+import sqlite3
+import threading
+import time
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from pydantic_core import to_json
+
+from graphmem.errors import StoreUnavailable
+from graphmem.rows import FactRow, Head, Row
+from graphmem.stores.protocol import FactQuery, Key, R, T, Transaction
+from graphmem.stores.sqlite import statements as sql
+from graphmem.stores.sqlite.files import connect, translate
+from graphmem.stores.tables import AFTER_ALL, NO_LIMIT
+
+_IN_MEMORY = ":memory:"
+
+
+class _Reader:
+    def __init__(self, address: str, connection: sqlite3.Connection, lock: threading.RLock) -> None:
+        self.address = address
+        self._connection = connection
+        self._lock = lock
+
+    def _fetch(self, statement: str, calls: Iterable[Sequence[Any]]) -> list[Any]:
+        records: list[Any] = []
+        try:
+            with self._lock:
+                for parameters in calls:
+                    records += self._connection.execute(statement, parameters)
+        except sqlite3.Error as error:
+            raise translate(error, self.address) from error
+        return records
+
+    def head(self, namespace: str) -> Head:
+        for record in self._fetch(sql.HEAD, [(namespace,)]):
+            return tuple.__new__(Head, (*record[:-2], bool(record[-2]), bool(record[-1])))
+        return Head()
+
+    def facts(self, namespace: str, query: FactQuery) -> tuple[Head, list[FactRow]]:
+        head = self.head(namespace)
+        prefixes, object_ids, predicate, as_of, commit, limit = query
+        commit = head.commit if commit is None else commit
+        common = (namespace, as_of, commit, predicate, limit or NO_LIMIT)
+        if prefixes is not None:
+            objects = None if object_ids is None else to_json(object_ids).decode()
+            calls = [(*common, prefix, prefix + AFTER_ALL, objects) for prefix in prefixes]
+            records = self._fetch(sql.FACTS_BY_PREFIX, calls)
+        elif object_ids is not None:
+            records = self._fetch(sql.FACTS_BY_OBJECT, [(*common, id) for id in object_ids])
+        else:
+            records = self._fetch(sql.ALL_FACTS, [common])
+        return head, sql.decode(FactRow, records)
+
+    def find(self, kind: type[R], namespace: str, field: str, values: Sequence[Key]) -> list[R]:
+        calls = [(namespace, to_json(values).decode())] if values else []
+        return sql.decode(kind, self._fetch(sql.find(kind, field), calls))
+
+    def scan(
+        self,
+        kind: type[R],
+        namespace: str,
+        field: str,
+        ranges: Sequence[tuple[Key, Key]],
+        *,
+        limit: int | None = None,
+        backwards: bool = False,
+    ) -> list[R]:
+        calls = [(namespace, *bounds, limit or NO_LIMIT) for bounds in ranges]
+        return sql.decode(kind, self._fetch(sql.scan(kind, field, backwards), calls))
+
+    def series(
+        self,
+        kind: type[R],
+        namespace: str,
+        ranges: Sequence[tuple[str, int, int]],
+        *,
+        limit: int | None = None,
+        backwards: bool = False,
+    ) -> list[R]:
+        calls = [(namespace, *bounds, limit or NO_LIMIT) for bounds in ranges]
+        return sql.decode(kind, self._fetch(sql.series(kind, backwards), calls))
+
+
+class _Transaction(_Reader):
+    def __init__(self, store: "SqliteStore", namespace: str) -> None:
+        super().__init__(store.address, store._writer, store._write_lock)
+        self._namespace = namespace
+        self.locked_head = self.head(namespace)
+        self.now = time.time_ns() // 1000
+
+    def insert(self, namespace: str, rows: Sequence[Row]) -> None:
+        if rows:
+            self._connection.executemany(sql.insert(type(rows[0])), sql.encode(namespace, rows))
+
+    def update(self, namespace: str, rows: Sequence[Row]) -> None:
+        if rows:
+            self._connection.executemany(sql.update(type(rows[0])), sql.encode(namespace, rows))
+
+    def delete(self, kind: type[Row], namespace: str, ids: Sequence[Key]) -> None:
+        self._connection.executemany(sql.delete(kind), [(namespace, id) for id in ids])
+
+    def save_head(self, head: Head) -> None:
+        self._connection.execute(sql.SAVE_HEAD, (self._namespace, *head))
+
+
+class SqliteStore(_Reader):
+    """Reads have a connection of their own, so they never wait behind a waiting writer."""
+
+    def __init__(self, path: str) -> None:
+        self._write_lock = threading.RLock()
+        try:
+            if path == _IN_MEMORY:
+                self._writer = connect(path)
+                super().__init__(path, self._writer, self._write_lock)
+            else:
+                file = os.path.abspath(os.path.expanduser(path))
+                self._writer = connect(file)
+                super().__init__(file, connect(file), threading.RLock())
+        except sqlite3.Error as error:
+            raise translate(error, path) from error
+
+    def write(self, namespace: str, work: Callable[[Transaction], T]) -> T:
+        with self._write_lock:
+            try:
+                # IMMEDIATE takes the file's write lock before the head is read, so commit
+                # numbers and stamps rise in the order in which commits become visible.
+                self._writer.execute("BEGIN IMMEDIATE")
+                try:
+                    result = work(_Transaction(self, namespace))
+                    self._writer.execute("COMMIT")
+                finally:
+                    self._writer.rollback()
+            except sqlite3.Error as error:
+                raise translate(error, self.address) from error
+        return result
+
+    def namespaces(self) -> list[str]:
+        return [name for (name,) in self._fetch(sql.NAMESPACES, [()])]
+
+    def scrub(self) -> None:
+        with self._write_lock:
+            try:
+                self._writer.execute("VACUUM")
+                busy = self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+            except sqlite3.Error as error:
+                raise translate(error, self.address) from error
+        if busy:
+            raise StoreUnavailable(
+                f"the rows are deleted, but a long read keeps their bytes in {self.address}-wal"
+            )
+
+    def close(self) -> None:
+        with self._write_lock, self._lock:
+            self._connection.close()
+            self._writer.close()

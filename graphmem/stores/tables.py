@@ -1,0 +1,75 @@
+"""How each kind of row is kept. Both stores build their statements from this, once."""
+
+from typing import NamedTuple
+
+from graphmem.rows import (
+    ActionRow,
+    ClaimRow,
+    CommitRow,
+    EntityRow,
+    EpisodeRow,
+    FactRow,
+    NoteRow,
+    Row,
+    VectorsRow,
+)
+
+NO_LIMIT = 1 << 30
+AFTER_ALL = "\U0010ffff"
+"""A prefix plus this sorts after every key with that prefix."""
+
+
+class Table(NamedTuple):
+    name: str
+    label: str
+    times: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()
+    mutable: tuple[str, ...] = ()
+    series: tuple[str, str] = ("", "")
+    """The key and the order of `Reader.series`."""
+    replaces: bool = False
+
+
+# Entities come before the facts that join them.
+TABLES: dict[type[Row], Table] = {
+    CommitRow: Table(
+        "commits",
+        "Commit",
+        times=("stamp",),
+        flags=("replayed",),
+        mutable=("author", "run", "reason", "details"),
+    ),
+    EpisodeRow: Table(
+        "episodes",
+        "Episode",
+        times=("t_created", "at"),
+        mutable=("todo", "extracted", "details", "masks", "changed"),
+        series=("thread", "seq"),
+    ),
+    EntityRow: Table("entities", "Term", mutable=("loose", "kind")),
+    ClaimRow: Table(
+        "claims",
+        "Claim",
+        times=("said", "t_valid", "t_invalid", "latest"),
+        flags=("implied_end", "temporary"),
+        mutable=("expired",),
+        series=("lane", "position"),
+    ),
+    FactRow: Table(
+        "facts",
+        "FACT",
+        times=("t_valid", "t_invalid", "t_created", "t_expired"),
+        mutable=("links", "t_expired", "expired", "changed"),
+        series=("lane", "t_valid"),
+    ),
+    NoteRow: Table("notes", "Note", replaces=True),
+    VectorsRow: Table("vectors", "Vectors"),
+    ActionRow: Table("actions", "Action", times=("at",), replaces=True),
+}
+
+
+def checked_field(kind: type[Row], field: str) -> str:
+    """Field names are the only text that is ever placed in a statement."""
+    if field not in kind._fields:
+        raise ValueError(f"{kind.__name__} has no field {field!r}")
+    return field
