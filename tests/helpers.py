@@ -1,5 +1,8 @@
 """Short ways to say what a test expects."""
 
+import re
+
+from graphmem.extract.protocol import Extraction, Proposal
 from graphmem.times import show
 
 
@@ -16,3 +19,30 @@ def objects(facts):
 
 def triples(facts):
     return sorted((fact.subject, fact.predicate, fact.object) for fact in facts)
+
+
+class WordExtractor:
+    """A user's own extractor: each sentence is "subject predicate object"."""
+
+    def __init__(self, name="words", fail_on=None, kind=None):
+        self.name, self.fail_on, self.kind = name, fail_on, kind
+        self.passages = []
+
+    def extract(self, passages, ontology):
+        self.passages += passages
+        return [self._read(passage.text) for passage in passages]
+
+    def _read(self, text):
+        if self.fail_on and self.fail_on in text:
+            raise RuntimeError("the model fell over")
+        proposals = [
+            Proposal(
+                subject=found[1],
+                predicate=found[2],
+                object=found[3],
+                span=found.span(),
+                subject_kind=self.kind,
+            )
+            for found in re.finditer(r"(\w[^;]*?) ([a-z]+_[a-z_]+) ([^;]+)", text)
+        ]
+        return Extraction(proposals=proposals)

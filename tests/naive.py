@@ -30,7 +30,7 @@ def _cut(claim, claims, one):
     return min(cuts)
 
 
-def _end(claim, claims, one):
+def end_of(claim, claims, one):
     if claim.end is not None:
         return min(claim.end, _cut(claim, claims, one))
     survivors = [
@@ -47,7 +47,7 @@ def _end(claim, claims, one):
 
 def values_at(claims, one, times):
     """For each time, the set of values that hold."""
-    reach = [(c, _end(c, claims, one)) for c in claims if c.start is not None]
+    reach = [(c, end_of(c, claims, one)) for c in claims if c.start is not None]
 
     def holding(time, temporary):
         return [c for c, end in reach if c.start <= time < end and c.temporary == temporary]

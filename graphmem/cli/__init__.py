@@ -18,6 +18,8 @@ _AREAS = [
     "writing",
     "reading",
     "entities",
+    "importing",
+    "upkeep",
 ]
 
 

@@ -60,8 +60,8 @@ def output() -> Output:
     return Output(bool(click.get_current_context().meta.get("graphmem.json")))
 
 
-def store_address(*, create: bool) -> str:
-    store = setting("store") or "graphmem.db"
+def store_address(*, create: bool, given: str | None = None) -> str:
+    store = given or setting("store") or "graphmem.db"
     if not create and not is_server(store) and not os.path.exists(os.path.expanduser(store)):
         raise NotFound(f"there is no store at {store}; name one with --store or GRAPHMEM_STORE")
     return store

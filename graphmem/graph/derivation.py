@@ -39,10 +39,7 @@ def derive_lane(lane: str, claims: Sequence[ClaimRow]) -> list[Derived]:
     """The facts of a lane, from its live claims and the pair endings that apply to it."""
     counted = [claim for claim in claims if claim.state != "quarantined"]
     one = lanes.is_one(lane)
-    if len(counted) == 1:
-        spans = _alone(counted[0])
-    else:
-        spans = timeline.derive(counted, one=one)
+    spans = _alone(counted[0]) if len(counted) == 1 else timeline.derive(counted, one=one)
     starting: dict[int | None, list[ClaimRow]] = defaultdict(list)
     if one:
         for claim in counted:

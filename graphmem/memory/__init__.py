@@ -1,7 +1,9 @@
 """The public face. Each part checks its arguments and delegates."""
 
 from graphmem.memory.entities import Entities
+from graphmem.memory.importing import Importing
 from graphmem.memory.reading import Reading
+from graphmem.memory.upkeep import Upkeep
 from graphmem.memory.writing import Writing
 
 
@@ -9,5 +11,7 @@ class Memory(
     Writing,
     Reading,
     Entities,
+    Importing,
+    Upkeep,
 ):
     """One namespace of a bi-temporal knowledge graph. Threads may share it."""

@@ -12,6 +12,7 @@ from typing import Any
 from graphmem.names import VALUE
 from graphmem.rows import EntityRow, FactRow, Head, Link, Mask, Row
 from graphmem.stores.tables import TABLES, checked_field
+from graphmem.times import EARLIEST
 
 # A property cannot hold records, so each of their fields is a list: link_role, link_claim, ...
 _RECORDS: dict[str, tuple[str, type[Link] | type[Mask]]] = {
@@ -24,7 +25,9 @@ _ON_ENDS = {"subject_id": "s.id", "subject": "s.name", "object": "o.name"}
 
 
 def _native(micros: str) -> str:
-    return f"datetime.fromepoch({micros} / 1000000, {micros} % 1000000 * 1000)"
+    # Cypher divides toward zero, so the count is taken from year 1, where it is never negative.
+    since, offset = f"({micros} + {-EARLIEST})", -EARLIEST // 1_000_000
+    return f"datetime.fromepoch({since} / 1000000 - {offset}, {since} % 1000000 * 1000)"
 
 
 def _micros(native: str) -> str:
@@ -169,7 +172,8 @@ def facts(by: str) -> str:
 
 _RELABEL = f"""
     FOREACH (_ IN CASE WHEN n.kind = '{VALUE}' THEN [1] ELSE [] END | SET n:Value)
-    FOREACH (_ IN CASE WHEN n.kind = '{VALUE}' THEN [] ELSE [1] END | SET n:Entity REMOVE n:Value)"""
+    FOREACH (_ IN CASE WHEN n.kind = '{VALUE}' THEN [] ELSE [1] END |
+        SET n:Entity REMOVE n:Value)"""
 
 
 @cache

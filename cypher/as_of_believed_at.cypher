@@ -1,0 +1,16 @@
+// What was true at one time, as it was believed at another.
+// $namespace: the namespace; 'default' unless you chose another.
+// $as_of: a time, as ISO text or a datetime: when it held.
+// $believed_at: a time, as ISO text or a datetime: when you would have asked.
+// $entity: the exact name or the id of an entity at either end, or null.
+// In Neo4j Browser:  :param {namespace: 'default', as_of: '2025-03-01', believed_at: '2025-04-01', entity: null}
+
+WITH datetime({datetime: datetime($as_of), timezone: 'Z'}) AS as_of,
+     datetime({datetime: datetime($believed_at), timezone: 'Z'}) AS believed_at
+MATCH (s:Entity)-[f:FACT {namespace: $namespace}]->(o)
+WHERE f.id IS NOT NULL AND ($entity IS NULL OR $entity IN [s.name, s.id, o.name, o.id])
+  AND f.t_valid <= as_of AND (f.t_invalid IS NULL OR f.t_invalid > as_of)
+  AND f.t_created <= believed_at AND (f.t_expired IS NULL OR f.t_expired > believed_at)
+RETURN s.name AS subject, f.predicate AS predicate, o.name AS object,
+       f.t_valid AS t_valid, f.t_invalid AS t_invalid, f.id AS id
+ORDER BY t_valid, subject, predicate, object

@@ -1,0 +1,16 @@
+// An entity's facts over all of valid time, with the entity at either end.
+// $namespace: the namespace; 'default' unless you chose another.
+// $entity: the exact name or the id of an entity.
+// In Neo4j Browser:  :param {namespace: 'default', entity: 'Acme'}
+
+CALL () {
+  MATCH (e:Entity {namespace: $namespace, name: $entity}) RETURN e
+  UNION
+  MATCH (e:Term {namespace: $namespace, id: $entity}) RETURN e
+}
+MATCH (e)-[f:FACT]-()
+WHERE f.t_expired IS NULL
+WITH DISTINCT f, startNode(f) AS s, endNode(f) AS o
+RETURN s.name AS subject, f.predicate AS predicate, o.name AS object,
+       f.t_valid AS t_valid, f.t_invalid AS t_invalid, f.id AS id
+ORDER BY t_valid, subject, predicate, object

@@ -1,0 +1,1 @@
+"""Looking after a store: verifying, auditing, exporting and copying it."""
