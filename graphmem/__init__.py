@@ -13,6 +13,7 @@ from graphmem.errors import (
     StoreUnavailable,
     UnsupportedFormat,
 )
+from graphmem.importing.report import ImportProgress, ImportReport, RowError
 from graphmem.memory import Memory
 from graphmem.model import Claim, Entity, Episode, Explanation, Fact, Receipt
 
@@ -27,11 +28,14 @@ __all__ = [
     "ExtractionFailed",
     "Fact",
     "GraphmemError",
+    "ImportProgress",
+    "ImportReport",
     "InvalidInput",
     "Memory",
     "ModelError",
     "NotFound",
     "Receipt",
+    "RowError",
     "StoreError",
     "StoreUnavailable",
     "UnsupportedFormat",

@@ -1,0 +1,65 @@
+"""The words that files use for our fields and values. Data only; names are in folded form."""
+
+_COMMON = ("at", "id", "author", "run", "metadata", "confidence", "memory_type", "recorded_at")
+TRIPLE = ("subject", "predicate", "object")
+EPISODE_FIELDS = ("text", "speaker", "thread", *_COMMON)
+FACT_FIELDS = (*TRIPLE, "t_valid", "t_invalid", "temporary", "ends", *_COMMON)
+FIELDS = tuple(dict.fromkeys(EPISODE_FIELDS + FACT_FIELDS))
+TIME_FIELDS = ("at", "t_valid", "t_invalid", "recorded_at")
+
+
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(text.split())
+
+
+# Other names for a field, best first. They count only where the field's own name is absent.
+ALIASES = {
+    "text": _words("content message body utterance parts value"),
+    "speaker": _words("sender role from"),
+    "thread": _words("threadid conversationid conversation sessionid chatid"),
+    "at": _words("timestamp createdat createtime sentat datetime date time ts"),
+    "subject": _words("entity head"),
+    "predicate": _words("relation relationship attribute property"),
+    "object": _words("value tail target"),
+    "t_valid": _words("validfrom validat startdate start since from"),
+    "t_invalid": _words("validto validuntil invalidat enddate end until to"),
+}
+
+# A JSON object may hold its records in a list under one of these keys.
+MESSAGE_LISTS = _words("messages chatmessages conversations conversation turns")
+RECORD_LISTS = _words("records episodes facts rows items data")
+CONVERSATION_IDS = ("thread", *ALIASES["thread"], "id", "uuid")
+DETAILS = "conversation_details"
+"""The metadata key for whatever else a conversation says of itself."""
+
+TRUE = frozenset(_words("true yes y t 1 1.0"))
+FALSE = frozenset(_words("false no n f 0 0.0"))
+NOTHING = frozenset(_words(r"null none nil nan nat na n/a - \n"))
+STILL_OPEN = frozenset(_words("present current ongoing now open infinity"))
+
+# Hours from UTC. Abbreviations that several countries use (CST, IST, BST) are left out.
+ZONES = {
+    **dict.fromkeys(("UTC", "GMT", "UT", "Z"), 0),
+    "EST": -5,
+    "EDT": -4,
+    "MST": -7,
+    "MDT": -6,
+    "PST": -8,
+    "PDT": -7,
+    "CET": 1,
+    "CEST": 2,
+    "EET": 2,
+    "EEST": 3,
+    "JST": 9,
+    "AEST": 10,
+    "AEDT": 11,
+}
+
+# The columns that a rejects file adds to each row.
+ERROR, FILE, LINE, COMMIT, UNREAD = REJECT_COLUMNS = (
+    "import_error",
+    "import_file",
+    "import_line",
+    "import_commit",
+    "import_unread",
+)
