@@ -14,8 +14,8 @@ ROOT = Path(__file__).parent.parent
 
 
 def ask(uri, auth, query):
-    with neo4j.GraphDatabase.driver(uri, auth=auth) as driver:
-        return [record.value() for record in driver.execute_query(query).records]
+    with neo4j.GraphDatabase.driver(uri, auth=auth) as driver, driver.session() as session:
+        return session.run(query).value()
 
 
 # One test, because each start of a server takes seconds.
