@@ -31,7 +31,8 @@ def _native(micros: str) -> str:
 
 
 def _micros(native: str) -> str:
-    return f"{native}.epochSeconds * 1000000 + {native}.microsecond"
+    # Before 1970 `epochSeconds` rounds up, and `epochMillis` does not.
+    return f"{native}.epochMillis * 1000 + {native}.microsecond % 1000"
 
 
 def _parameter(kind: type[Row], field: str, value: str) -> str:
