@@ -1,0 +1,1 @@
+"""What is derived from memory and must never outlive it: summaries, and the grounds of actions."""

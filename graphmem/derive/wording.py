@@ -1,0 +1,107 @@
+"""From facts to a summary's text: their own sentences, or an LLM's prose."""
+
+import json
+import logging
+from collections.abc import Sequence
+from datetime import tzinfo
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from graphmem.derive.english import english
+from graphmem.errors import ModelError
+from graphmem.names import digest
+from graphmem.rows import FactRow, lasts
+from graphmem.times import moment
+
+if TYPE_CHECKING:
+    from graphmem.llm import Chat
+
+_LINE_CHARACTERS = 300
+_REPLY_TOKENS = 2048
+
+_log = logging.getLogger(__name__)
+
+
+class Draft(NamedTuple):
+    """All that a text depends on. Equal drafts share a text, whatever the facts' versions."""
+
+    topic: str
+    lines: list[str]
+    omitted: int
+    heading: str | None = None
+
+    @property
+    def digest(self) -> str:
+        return digest(json.dumps(self))
+
+    @property
+    def extract(self) -> str:
+        heading = [self.heading] if self.heading else []
+        omitted = [english().omitted.format(count=f"{self.omitted:,}")] if self.omitted else []
+        return "\n".join([*heading, *self.lines, *omitted]) or english().nothing
+
+
+class Text(NamedTuple):
+    digest: str
+    """Of its draft."""
+    text: str
+    model: str | None
+
+
+class Wording:
+    """Writes texts for one read or one job. Once the LLM is unreachable it is left alone."""
+
+    def __init__(self, zone: tzinfo, chat: "Chat | None" = None) -> None:
+        self._zone = zone
+        self._chat = chat
+        self.model = None if chat is None else chat.endpoint.spec
+        self.style = digest(f"{zone}\n{self.model}", 4)
+        """Keeps apart the stored texts of processes that would word them differently."""
+        self.failed = 0
+        self._down = False
+
+    def line(self, row: FactRow, commit: int) -> str:
+        words = english()
+        fact, start = shorten(row.text).removesuffix("."), self._day(row.t_valid)
+        if row.t_invalid is None:
+            line = words.since.format(fact=fact, start=start)
+        else:
+            line = words.between.format(fact=fact, start=start, end=self._day(row.t_invalid))
+        disputed = any(link.role == "rival" and lasts(link, commit) for link in row.links)
+        return line + words.disputed * disputed
+
+    def text(self, draft: Draft, stored: Sequence[Any] | None) -> tuple[Text, bool]:
+        """The text, and whether it is new and fit to store. A failed LLM gives the extract."""
+        if stored is not None and (known := Text(*stored)).digest == draft.digest:
+            return known, False
+        if self._chat is None or not draft.lines:
+            return Text(draft.digest, draft.extract, None), True
+        if (prose := self._ask(self._chat, draft)) is None:
+            self.failed += 1
+            return Text(draft.digest, draft.extract, None), False
+        return Text(draft.digest, prose, self.model), True
+
+    def _ask(self, chat: "Chat", draft: Draft) -> str | None:
+        from graphmem.llm import EndpointUnusable
+
+        if self._down:
+            return None
+        data = json.dumps({"about": draft.topic, "facts": draft.lines}, ensure_ascii=False)
+        try:
+            reply = chat.complete(english().instructions, data, max_tokens=_REPLY_TOKENS)
+        except ModelError as error:
+            self._down = isinstance(error, EndpointUnusable)
+            _log.warning("a summary lists its facts, since the LLM failed: %s", error)
+            return None
+        if reply.refusal or reply.cut_off or not reply.text:
+            _log.warning("a summary lists its facts, since %s gave no whole answer", self.model)
+            return None
+        return reply.text
+
+    def _day(self, instant: int) -> str:
+        when = moment(instant)
+        # The first and last days of the calendar do not exist in every zone.
+        return (when.astimezone(self._zone) if 1 < when.year < 9999 else when).date().isoformat()
+
+
+def shorten(text: str, most: int = _LINE_CHARACTERS) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
