@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from graphmem.importing.columns import fold
+from graphmem.importing.columns import fold, is_header
 from graphmem.importing.rows import Row
 from graphmem.importing.vocabulary import (
     ALIASES,
@@ -26,6 +26,10 @@ def holds_records(key: str) -> bool:
     return fold(key) in _LISTS
 
 
+def is_record(value: object) -> bool:
+    return isinstance(value, Mapping) and is_header(map(str, value), {}, {})
+
+
 def expand(line: int, value: object, part: str = "", depth: int = 0) -> Iterator[Row]:
     """The rows of a value: itself, or the records in its lists."""
     if isinstance(value, list) and value and not depth:
@@ -37,6 +41,9 @@ def expand(line: int, value: object, part: str = "", depth: int = 0) -> Iterator
     lists = []
     if "text" not in value and "predicate" not in value and depth < 3:
         lists = [k for k, v in value.items() if isinstance(v, list) and holds_records(str(k))]
+        if lists and is_record(value):
+            # "message": "ok" may stand beside the real records; "items" may belong to a message.
+            lists = [key for key in lists if value[key] and is_record(value[key][0])]
     if not lists:
         yield Row(line, value, None, None, part)
         return

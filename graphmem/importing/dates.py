@@ -110,7 +110,7 @@ def _number(number: Decimal, text: str) -> Reading:
     if number > 0 and len(digits) == 5:
         moment = _SERIAL_ZERO + timedelta(seconds=round(number * 86400))
         return Reading(moment.isoformat().removesuffix("T00:00:00"), SERIAL)
-    if len(digits) < 9:
+    if not 9 <= len(digits) <= 19:
         raise ValueError(text)
     # Seconds, milliseconds, microseconds or nanoseconds: whichever falls between 1973 and 5138.
     micros = number * 10**6 / 1000 ** ((len(digits) - 9) // 3)

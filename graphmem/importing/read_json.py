@@ -8,15 +8,17 @@ import json
 import re
 import tempfile
 from collections.abc import Iterator
+from itertools import groupby
 from typing import Any, TextIO
 
 from graphmem.errors import InvalidInput
-from graphmem.importing.chat import conversation, expand, holds_records
+from graphmem.importing.chat import conversation, expand, holds_records, is_record
 from graphmem.importing.options import MAX_LINE, MAX_NESTING
 from graphmem.importing.rows import NOT_DECODED, TOO_LONG, Row, bounded_lines, undecoded
 
 TOO_DEEP = f"the record is nested deeper than the limit of {MAX_NESTING} levels"
 _CHUNK = 2**18
+_SMALL = 2**22
 _STRING = r'"(?:[^"\\\n]++|\\.)*+"'
 _TRAILING_COMMA = re.compile(rf"({_STRING})|,(?=\s*[\]}}])")
 _TOKEN = re.compile(r'"(?:[^"\\\n]++|\\.?)*+"?|[\[\]{},]')
@@ -190,16 +192,17 @@ def _items(scanner: _Scanner) -> Iterator[tuple[int, str]]:
 def _object(scanner: _Scanner) -> Iterator[Row]:
     """A record, or a wrapper whose lists wait on disk until the keys after them are known."""
     line, members, lost = scanner.line, [], None
-    with tempfile.SpooledTemporaryFile(2**22, "w+") as items:
+    with tempfile.SpooledTemporaryFile(_SMALL, "w+") as spool:
         scanner.step()
         try:
             while scanner.peek() not in ("}", ""):
                 key = scanner.key()
                 if key is None:
                     members.append(scanner.value())
-                elif scanner.peek() == "[" and holds_records(key[1:-1]) and _is_wrapper(members):
+                elif scanner.peek() == "[" and holds_records(key[1:-1]):
+                    members.append(f"{key}: []")
                     for item in _items(scanner):
-                        items.write(json.dumps([key[1:-1], *item]) + "\n")
+                        spool.write(json.dumps([key, *item]) + "\n")
                 else:
                     members.append(f"{key}: {scanner.value()}")
             if not scanner.peek():
@@ -207,28 +210,34 @@ def _object(scanner: _Scanner) -> Iterator[Row]:
             scanner.step()
         except _Lost as error:
             lost = error
-        text = "{" + ", ".join(members) + "}"
-        if items.tell():
-            items.seek(0)
-            yield from _wrapped(line, text, (json.loads(item) for item in items))
-        elif members:
+        size, text = spool.tell(), "{" + ", ".join(members) + "}"
+        spool.seek(0)
+        if size:
+            yield from _wrapped(line, text, map(json.loads, spool), small=size < _SMALL)
+        elif members or not lost:
             yield from _rows(line, text.removesuffix("}") if lost else text)
     if lost:
         raise lost
 
 
-def _is_wrapper(members: list[str]) -> bool:
-    return not any(member.startswith(('"text":', '"predicate":')) for member in members)
-
-
-def _wrapped(line: int, wrapper: str, items: Iterator[tuple[str, int, str]]) -> Iterator[Row]:
+def _wrapped(
+    line: int, wrapper: str, items: Iterator[tuple[str, int, str]], *, small: bool
+) -> Iterator[Row]:
     try:
         around = _parse(wrapper)
     except ValueError as error:
         # Its records would land without their thread and time, and again once it is mended.
         yield Row(line, {}, f"{error}, in the object around the records; none of them was read")
         return
-    for key, item_line, text in items:
-        inherit = conversation(around, key)
-        for row in _rows(item_line, text):
-            yield row if row.problem else row._replace(fields=inherit(row.fields))
+    if small and is_record(around):
+        # No wrapper after all, but a record with a list of its own.
+        lists = groupby(items, key=lambda item: item[0])
+        members = (f"{key}: [{', '.join(item[2] for item in group)}]" for key, group in lists)
+        yield from _rows(line, f"{wrapper[:-1]}, {', '.join(members)}}}")
+        return
+    around = {name: value for name, value in around.items() if value != []}
+    for key, group in groupby(items, key=lambda item: item[0]):
+        inherit = conversation(around, key[1:-1])
+        for _, item_line, text in group:
+            for row in _rows(item_line, text):
+                yield row if row.problem else row._replace(fields=inherit(row.fields))

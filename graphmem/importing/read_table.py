@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple, TextIO
 
@@ -33,7 +33,7 @@ def split_line(line: str, delimiter: str) -> list[str]:
     return [cell.strip() for cell in cells]
 
 
-def find_header(lines: Iterable[str | None], options: Options) -> Header | None:
+def find_header(lines: Sequence[str | None], options: Options) -> Header | None:
     """The line that names the most fields, so that a title or a note above it is passed over."""
     known = KNOWN | {fold(name) for name in options.columns.values()}
     best, best_score = None, 0
@@ -43,11 +43,19 @@ def find_header(lines: Iterable[str | None], options: Options) -> Header | None:
         for delimiter in options.delimiter or DELIMITERS:
             names = split_line(line, delimiter)
             score = len(known.intersection(map(fold, names)))
+            if score == 1 and _continues_a_table(names, lines[: number - 1], delimiter):
+                continue
             if score > best_score and is_header(names, options.columns, options.defaults):
                 best, best_score = Header(number, delimiter, names), score
         if best_score > 1:
             break
     return best
+
+
+def _continues_a_table(names: list[str], above: Sequence[str | None], delimiter: str) -> bool:
+    """In a table with no header, a cell that happens to say "content" must not make one."""
+    rows = (split_line(line, delimiter) for line in above if line)
+    return len(names) > 1 and any(len(row) == len(names) and all(row) for row in rows)
 
 
 def read_table(stream: TextIO, options: Options) -> Iterator[Row]:

@@ -17,7 +17,7 @@ from graphmem.errors import InvalidInput
 from graphmem.importing.columns import KNOWN, fold
 from graphmem.importing.records import Shaped
 from graphmem.importing.report import RowError
-from graphmem.importing.vocabulary import COMMIT, ERROR, FILE, LINE, UNREAD
+from graphmem.importing.vocabulary import COMMIT, ERROR, FIELDS, FILE, LINE, TRIPLE, UNREAD
 
 # A spreadsheet runs a cell that starts like this. An apostrophe stops it, and is taken off on
 # import; a cell that already has some gets one more, so that it comes back the same.
@@ -76,7 +76,8 @@ class Rejects:
         return str(self.path)
 
     def _write_table(self, out: TextIO, rows: Iterator[tuple[Any, Any, Any]]) -> None:
-        names = [*self._columns, ERROR, FILE, LINE, COMMIT]
+        ours = [name for name in (*TRIPLE, *FIELDS) if name in self._columns]
+        names = list(dict.fromkeys([*ours, *self._columns, ERROR, FILE, LINE, COMMIT]))
         # With every cell in quotes, a spreadsheet that splits on semicolons finds no formula.
         writer = csv.writer(out, quoting=csv.QUOTE_ALL)
         writer.writerow(map(_cell, names))

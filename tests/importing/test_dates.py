@@ -1,0 +1,109 @@
+from datetime import date
+
+import pytest
+
+from graphmem.importing import dates
+from tests.helpers import timeline
+from tests.importing.support import counts
+
+
+@pytest.mark.parametrize(
+    ("text", "iso"),
+    [
+        ("2020", "2020"),
+        ("2020.0", "2020"),
+        ("360", "0360"),
+        ("2020/5", "2020-05"),
+        ("05/2020", "2020-05"),
+        ("May 2020", "2020-05"),
+        ("1952-##-##", "1952"),
+        ("1952-07-00", "1952-07"),
+        ("####-##-##", None),
+        ("N/A", None),
+        ("20240315", "2024-03-15"),
+        ("2024/3/5", "2024-03-05"),
+        ("2024年3月5日", "2024-03-05"),
+        ("２０２４-０３-０５", "2024-03-05"),
+        ("15.03.2024 10:30", "2024-03-15T10:30:00"),
+        ("3/15/2024 1:05 PM", "2024-03-15T13:05:00"),
+        ("04/04/2024", "2024-04-04"),
+        ("15-Mar-24", "2024-03-15"),
+        ("4:20 pm on 9 June, 2021", "2021-06-09T16:20:00"),
+        ("Fri, 15 Mar 2024 10:30:00 -0500", "2024-03-15T10:30:00-05:00"),
+        ("Fri Mar 15 2024 10:30:00 GMT+0100 (Central European Time)", "2024-03-15T10:30:00+01:00"),
+        ("2024-03-15 10:30:00 PDT", "2024-03-15T10:30:00-07:00"),
+        ("2024-03-15 10:30 UTC+2", "2024-03-15T10:30:00+02:00"),
+        ("20240315T103000Z", "2024-03-15T10:30:00+00:00"),
+        ("45366.4375", "2024-03-15T10:30:00"),
+        ("1710498600.25", "2024-03-15T10:30:00.250000+00:00"),
+        ("1710498600000000000", "2024-03-15T10:30:00+00:00"),
+        ("-315619200", "1960-01-01T00:00:00+00:00"),
+    ],
+)
+def test_a_spelling_keeps_its_meaning_and_precision(text, iso):
+    assert dates.read(text).iso == iso
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("0", "12", "March 5", "Tuesday", "10:30", "yesterday", "31/02/2024", "13/13/2024"),
+        *("19##-##-##", "-405-##-##", "########", "2024-03-15 10:30 IST", "1e99", "15/03/2024 7"),
+    ],
+)
+def test_what_would_need_a_guess_is_no_time(text):
+    with pytest.raises(ValueError):
+        dates.read(text)
+
+
+def table(*rows):
+    lines = (f"S{n},p,x,{row}\n" for n, row in enumerate(rows))
+    return "subject,predicate,object,t_valid,t_invalid\n" + "".join(lines)
+
+
+def start(mem, subject):
+    return mem.history(subject)[0].t_valid.date()
+
+
+def test_the_last_row_settles_the_order_for_the_first_batch(local, write):
+    report = local.import_file(write("a.csv", table(*["03/04/2024,"] * 2100, "25/04/2024,")))
+
+    assert start(local, "S0") == date(2024, 4, 3)
+    assert report.notes == ["t_valid was read day first, because of '25/04/2024'"]
+
+
+def test_another_column_settles_the_order_where_a_column_shows_none(local, write):
+    local.import_file(write("a.csv", table("03/04/2024,12/25/2024")))
+
+    assert start(local, "S0") == date(2024, 3, 4)
+
+
+@pytest.mark.parametrize("others", [["2024-01-01,"], ["25/04/2024,", "04/25/2024,"]])
+def test_an_order_that_stays_open_is_an_error_that_names_the_option(local, write, others):
+    report = local.import_file(write("a.csv", table("03/04/2024,", *others)))
+
+    assert counts(report) == (len(others), 0, 1)
+    assert "'03/04/2024'" in report.errors[0].cause
+    assert "--date-order" in report.errors[0].cause
+
+
+def test_a_stated_order_is_used_and_enforced(local, write):
+    path = write("a.csv", table("03/04/2024,", "25/04/2024,"))
+    report = local.import_file(path, date_order="mdy")
+
+    assert start(local, "S0") == date(2024, 3, 4)
+    assert [error.line for error in report.errors] == [3]
+
+
+def test_a_list_is_a_column_but_an_iterator_needs_the_option(local):
+    fact = {"subject": "A", "predicate": "p", "object": "x"}
+    records = [fact | {"t_valid": "25/04/2024"}, fact | {"t_valid": "03/04/2024"}]
+
+    assert counts(local.add_many(iter(records))) == (1, 0, 1)
+    assert counts(local.add_many(records)) == (1, 1, 0)
+
+
+def test_present_leaves_a_fact_open(local, write):
+    local.import_file(write("a.csv", table("2020,Present")))
+
+    assert timeline(local, "S0") == [("x", "2020-01-01", None)]
