@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from graphmem.errors import ExtractionFailed
 from graphmem.extract.llm import LLMExtractor
 from graphmem.extract.protocol import Passage, Turn
 from graphmem.ontology import Ontology, Predicate
@@ -58,7 +59,9 @@ def test_a_passage_costs_one_structured_call_and_its_tokens_are_reported(read, s
     assert outcome.proposals[0].span == (7, 25)
     assert (outcome.input_tokens, outcome.output_tokens) == (100, 20)
     [request] = server.requests
-    assert request.body["response_format"]["json_schema"]["strict"]
+    format = request.body["response_format"]["json_schema"]
+    assert format["strict"]
+    assert format["schema"]["properties"]["claims"]["maxItems"] == 8
 
 
 @pytest.mark.parametrize(
@@ -219,3 +222,14 @@ def test_an_instruction_in_the_text_stays_data(read, server):
     assert json.loads(user["content"])["text"] == text
     assert "blue" not in system["content"] + outcome.model_dump_json()
     assert "tools" not in server.requests[0].body
+
+
+def test_a_memory_keeps_a_failed_episode_and_a_retry_completes_it(server, sqlite_place):
+    server.script = [says("Sorry?"), says("Sorry?"), answer(claim())]
+    with sqlite_place.open(extractor=LLMExtractor("m", base_url=server.url)) as mem:
+        with pytest.raises(ExtractionFailed, match="asked twice"):
+            mem.add(TEXT, at="2025-01-05")
+        mem.retry()
+        mem.retry()
+        assert [fact.object for fact in mem.facts("Pia")] == ["Oslo"]
+    assert len(server.requests) == 3

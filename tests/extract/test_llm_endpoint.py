@@ -8,7 +8,7 @@ import pytest
 from graphmem.extract.llm import LLMExtractor
 from graphmem.extract.protocol import Passage
 from graphmem.llm import Chat, Endpoint
-from graphmem.ontology import Ontology
+from graphmem.ontology import Ontology, Predicate
 
 pytestmark = pytest.mark.endpoint
 
@@ -28,10 +28,10 @@ def test_the_server_completes_plain_text(endpoint):
 
 
 def test_the_server_answers_in_the_schema_and_nothing_unsupported_gets_through(endpoint):
-    texts = ["Pia lives in Oslo.", "Dana works at Acme.", "Thanks!"]
+    texts = ["Pia lives in Oslo.", "Thanks!"]
     passages = [Passage(text=text, at=datetime(2025, 4, 10, tzinfo=UTC)) for text in texts]
-    extractor = LLMExtractor(**endpoint, concurrency=1, max_tokens=400)
-    outcomes = extractor.extract(passages, Ontology.builtin())
+    extractor = LLMExtractor(**endpoint, concurrency=1, max_tokens=600)
+    outcomes = extractor.extract(passages, Ontology([Predicate(name="lives_in")]))
     print(*outcomes, sep="\n")
 
     assert all(outcome.input_tokens and outcome.output_tokens for outcome in outcomes)

@@ -5,16 +5,18 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from graphmem.errors import ModelError
-from graphmem.extract.llm.english import english
+from graphmem.extract.llm.english import english, words
 from graphmem.extract.llm.evidence import Evidence, Unsupported
 from graphmem.extract.llm.prompt import Prompter
 from graphmem.extract.llm.proposals import propose
-from graphmem.extract.llm.reply import SCHEMA, Stated, Unreadable, read_claims
+from graphmem.extract.llm.reply import Stated, Unreadable, read_claims, schema_for
 from graphmem.extract.protocol import Extraction, Passage, Proposal
 from graphmem.llm import Chat, Endpoint, EndpointUnusable, Reply, check_count
 from graphmem.ontology import Ontology
 
 _log = logging.getLogger(__name__)
+# More than any answer has room for, and few enough for llama.cpp to compile into a grammar.
+_MOST_CLAIMS = 256
 
 
 class LLMExtractor:
@@ -84,9 +86,10 @@ class LLMExtractor:
         if not passage.text.strip():
             return []
         message = prompter.message(passage)
+        schema = schema_for(min(len(words(passage.text)), _MOST_CLAIMS))
         system, limit = english().instructions, self._max_tokens
         for _ in range(2):
-            reply = self._chat.complete(system, message, max_tokens=limit, schema=SCHEMA)
+            reply = self._chat.complete(system, message, max_tokens=limit, schema=schema)
             paid.append(reply)
             if reply.refusal:
                 raise ModelError(f"{self.name} refused the text: {reply.refusal}")

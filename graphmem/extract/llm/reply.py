@@ -40,7 +40,6 @@ _CLAIM = _closed(
     | {"type": {"type": "string", "enum": ["role", "quantity", "other"]}}
     | {"status": {"type": "string", "enum": list(get_args(Status))}}
 )
-SCHEMA = _closed({"claims": {"type": "array", "items": _CLAIM}})
 
 _OPENING = re.compile(r'\{\s*"|\[\s*\{')
 _EMPTY_LIST = re.compile(r"(```\w*\s*)?\[\s*\](\s*```)?")
@@ -48,6 +47,15 @@ _EMPTY_LIST = re.compile(r"(```\w*\s*)?\[\s*\](\s*```)?")
 
 class Unreadable(Exception):
     """The answer does not say what the facts are, which is not to say that there are none."""
+
+
+def schema_for(word_count: int) -> dict[str, Any]:
+    """Small models list claims until they are cut off, so the list is bounded by the text's words.
+
+    The bound is a power of two, since servers compile each distinct schema.
+    """
+    most = 1 << max(word_count - 1, 1).bit_length()
+    return _closed({"claims": {"type": "array", "items": _CLAIM, "maxItems": most}})
 
 
 def read_claims(text: str) -> list[Stated | None]:
