@@ -1,5 +1,11 @@
 """The one error tree. A lower library's error is translated where that library is called."""
 
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from graphmem.derive.records import BeliefChange
+
 
 class GraphmemError(Exception):
     """The base of every error that graphmem raises on purpose."""
@@ -15,6 +21,14 @@ class NotFound(GraphmemError, LookupError):
 
 class Conflict(GraphmemError):
     """The request contradicts what is stored. Nothing was changed."""
+
+
+class StaleBelief(GraphmemError):
+    """Something that a guard was given no longer holds. Its body did not run: read again."""
+
+    def __init__(self, message: str, changes: Sequence["BeliefChange"] = ()) -> None:
+        super().__init__(message)
+        self.changes = list(changes)
 
 
 class StoreError(GraphmemError):
