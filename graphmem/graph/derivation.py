@@ -99,7 +99,10 @@ class Deriver:
         added: Sequence[ClaimRow],
         withdrawn: Mapping[str, ClaimRow],
         new_entities: Collection[str],
+        *,
+        whole: Callable[[str], bool] = lambda lane: False,
     ) -> None:
+        """A lane for which `whole` is true is derived from end to end, however long it is."""
         self._reader, self._namespace, self._withdrawn = reader, namespace, withdrawn
         self._new = new_entities
         self.windows = windows.touched(catalog, added, withdrawn.values())
@@ -110,17 +113,13 @@ class Deriver:
                 self._pairs[claim.lane].append(claim)
 
         # An entity that this commit creates has nothing stored.
-        stored = {
-            lane: window
+        stored = [
+            window
             for lane, window in self.windows.items()
             if window.subject_id not in new_entities and lane[-22:] not in new_entities
-        }
-        partial = windows.load(reader, namespace, stored)
-        self._fetch_pairs(self.windows.values())
-        unbounded = [w for w in partial if not windows.narrow(w, self._pair_endings(w))]
-        for window in unbounded:
-            window.stored = reader.series(ClaimRow, namespace, [(window.lane, lanes.FAR, LATEST)])
-        self._fetch_pairs(unbounded)
+        ]
+        windows.load(reader, namespace, stored, self._all_pair_endings)
+        self._fetch_pairs(stored)
 
     def claims(self, window: Window) -> list[ClaimRow]:
         claims = window.stored + window.added
@@ -149,6 +148,10 @@ class Deriver:
                 expired = fact._replace(t_expired=stamp, expired=commit, changed=commit)
                 changes.expired.append(expired)
         return changes
+
+    def _all_pair_endings(self, some: Sequence[Window]) -> list[list[ClaimRow]]:
+        self._fetch_pairs(some)
+        return [self._pair_endings(window) for window in some]
 
     def _pair_endings(self, window: Window) -> list[ClaimRow]:
         needed = pair_lanes(window.subject_id, window.definition, window.stored + window.added)

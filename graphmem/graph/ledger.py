@@ -59,13 +59,16 @@ class Ledger:
                     f"namespace {self.namespace!r} is being restored, or its restore was "
                     "interrupted; run that import or copy again"
                 )
-            commit = Commit(tx, self.namespace, self.catalog(tx.locked_head, tx), kind)
+            commit = self._begin(tx, self.catalog(tx.locked_head, tx), kind)
             result = work(commit)
             if not dry_run:
                 commit.save()
             return result
 
         return self.store.write(self.namespace, transact)
+
+    def _begin(self, tx: Transaction, catalog: Catalog, kind: str) -> Commit:
+        return Commit(tx, self.namespace, catalog, kind)
 
     def find(self, kind: type[R], field: str, values: Iterable[Key]) -> list[R]:
         """Rows of any commit, even one that is not yet whole: compare them with a head."""
