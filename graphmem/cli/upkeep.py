@@ -43,7 +43,7 @@ def namespaces() -> None:
 
 @click.command("verify")
 @shared_options
-def verify() -> int:
+def verify() -> None:
     """Derive all timelines again from their claims, and report any difference.
 
     It covers every namespace, unless one is named.
@@ -56,7 +56,8 @@ def verify() -> int:
         lines.append(f"{report.namespace}: {report.claims} claims, {report.facts} facts: {verdict}")
         lines += [f"  {problem}" for problem in report.problems]
     output().result(reports, "\n".join(lines) or "The store is empty.")
-    return int(any(report.problems for report in reports))
+    if any(report.problems for report in reports):
+        raise click.exceptions.Exit(1)
 
 
 @click.command("copy")

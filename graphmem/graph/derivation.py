@@ -217,7 +217,8 @@ def classify(
     before: dict[tuple[str, str, str], list[FactRow]] = defaultdict(list)
     for old in expired:
         before[old.subject_id, old.predicate, old.object_id].append(old)
-    opened, closed, succeeded = [], [], set()
+    opened, closed = [], []
+    succeeded: set[str] = set()
     for new in created:
         same = before.get((new.subject_id, new.predicate, new.object_id), ())
         overlapped = [old for old in same if overlaps(old, new)]

@@ -7,9 +7,9 @@ from datetime import tzinfo
 from graphmem.errors import Conflict
 from graphmem.graph.catalog import Catalog
 from graphmem.graph.commit import Commit
-from graphmem.rows import CommitRow, Head, NoteRow, Row, VectorsRow
+from graphmem.rows import CommitRow, Head, NoteRow, VectorsRow
 from graphmem.stores.protocol import Key, R, Reader, Store, T, Transaction
-from graphmem.stores.tables import AFTER_ALL
+from graphmem.stores.tables import AFTER_ALL, Kind
 from graphmem.timeline import OPEN
 
 
@@ -75,7 +75,7 @@ class Ledger:
         return self.store.find(kind, self.namespace, field, list(dict.fromkeys(values)))
 
 
-def id_range(kind: type[Row]) -> tuple[Key, Key]:
+def id_range(kind: Kind) -> tuple[Key, Key]:
     return (0, OPEN) if kind in (CommitRow, VectorsRow) else ("", AFTER_ALL * 2)
 
 

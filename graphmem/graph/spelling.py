@@ -16,7 +16,9 @@ CANDIDATES = 24
 _LEADING = frozenset({"the", "dr", "mr", "mrs", "ms", "mx", "prof"})
 _LEGAL_FORMS = {
     **{form: form for form in ("inc", "corp", "co", "ltd", "llc", "llp", "plc", "gmbh", "ag")},
-    "incorporated": "inc", "corporation": "corp", "limited": "ltd",
+    "incorporated": "inc",
+    "corporation": "corp",
+    "limited": "ltd",
 }
 _MARKS = re.compile("[\u0300-\u036f]")
 _SILENT = re.compile(r"['’]|(?<=\b[a-z])\.")

@@ -6,7 +6,7 @@ on either side of the change, and a write costs the same however long the histor
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -16,10 +16,10 @@ from graphmem.rows import ClaimRow
 from graphmem.stores.protocol import Reader
 from graphmem.times import EARLIEST, LATEST
 
-SHORT_LANE = 16
-"""A lane with fewer live claims is loaded whole."""
-MARGIN = 8
-"""How many claims on each side of a change are searched for a handover."""
+TAIL = 4
+"""How many of a lane's last claims are loaded first. Most writes come after all of them."""
+MARGINS = (6, 64)
+"""How many claims on each side of a change are searched for a handover, at each try."""
 
 
 @dataclass(slots=True)
@@ -36,6 +36,9 @@ class Window:
     stored: list[ClaimRow] = field(default_factory=list)
     low: int = EARLIEST
     high: int = LATEST
+    cut_before: bool = False
+    cut_after: bool = False
+    """Whether claims on that side of the change were left unloaded."""
 
 
 def touched(
@@ -72,39 +75,69 @@ def touched(
     return windows
 
 
-def load(reader: Reader, namespace: str, windows: Mapping[str, Window]) -> list[Window]:
-    """Fill in the stored claims. Returns the windows that hold only part of their lane."""
+def load(
+    reader: Reader,
+    namespace: str,
+    windows: Sequence[Window],
+    pair_endings: Callable[[Sequence[Window]], Iterable[Sequence[ClaimRow]]],
+) -> None:
+    """Fill in each window's stored claims and bounds, loading more until a handover shows."""
+    by_lane = {window.lane: window for window in windows}
 
     def fetch(ranges: list[tuple[str, int, int]], limit: int | None, back: bool = False) -> None:
         for claim in reader.series(ClaimRow, namespace, ranges, limit=limit, backwards=back):
-            windows[claim.lane].stored.append(claim)
+            by_lane[claim.lane].stored.append(claim)
 
-    fetch([(lane, lanes.FAR, LATEST) for lane in windows], SHORT_LANE)
-    long = [window for window in windows.values() if len(window.stored) >= SHORT_LANE]
+    def unbounded(some: list[Window]) -> list[Window]:
+        endings = pair_endings(some)
+        return [w for w, of_pairs in zip(some, endings, strict=True) if not _narrow(w, of_pairs)]
+
+    fetch([(window.lane, lanes.FAR, LATEST) for window in windows], TAIL, back=True)
+    long = [window for window in windows if len(window.stored) == TAIL]
+    appending, left, whole = [], [], []
     for window in long:
+        if not lanes.is_one(window.lane):
+            whole.append(window)
+        elif window.stored[-1].position > lanes.FAR and window.stored[0].position < window.first:
+            window.cut_before = True
+            appending.append(window)
+        else:
+            left.append(window)
+    fetch([(window.lane, lanes.FAR, lanes.FAR) for window in appending], None)
+    left += unbounded(appending)
+    for margin in MARGINS:
+        for window in left:
+            window.stored = []
+        far = [(window.lane, lanes.FAR, lanes.FAR) for window in left]
+        fetch(far + [(window.lane, window.first, window.last) for window in left], None)
+        fetch([(window.lane, EARLIEST, window.first - 1) for window in left], margin, back=True)
+        fetch([(window.lane, window.last + 1, LATEST) for window in left], margin)
+        for window in left:
+            window.cut_before, window.cut_after = (len(side) == margin for side in _sides(window))
+        left = unbounded(left)
+    for window in whole + left:
         window.stored = []
-    partial = [window for window in long if lanes.is_one(window.lane)]
-    whole = [(window.lane, lanes.FAR, LATEST) for window in long if not lanes.is_one(window.lane)]
-    far = [(window.lane, lanes.FAR, lanes.FAR) for window in partial]
-    fetch(whole + far + [(window.lane, window.first, window.last) for window in partial], None)
-    fetch([(window.lane, EARLIEST, window.first - 1) for window in partial], MARGIN, back=True)
-    fetch([(window.lane, window.last + 1, LATEST) for window in partial], MARGIN)
-    return partial
+    fetch([(window.lane, lanes.FAR, LATEST) for window in whole + left], None)
 
 
-def narrow(window: Window, pair_endings: Sequence[ClaimRow]) -> bool:
-    """Set a partial window's bounds at handovers. False if one side shows none."""
-    plain = sorted((c for c in window.stored if c.position != lanes.FAR), key=lambda c: c.position)
+def _sides(window: Window) -> tuple[list[ClaimRow], list[ClaimRow]]:
+    """The loaded claims before the change and after it, in order."""
+    claims = sorted(window.stored, key=lambda claim: claim.position)
+    before = [claim for claim in claims if lanes.FAR < claim.position < window.first]
+    return before, [claim for claim in claims if claim.position > window.last]
+
+
+def _narrow(window: Window, pair_endings: Sequence[ClaimRow]) -> bool:
+    """Set the window's bounds at handovers. False if a side that was cut shows none."""
     far = [lanes.extent(c) for c in (*window.stored, *pair_endings) if c.position == lanes.FAR]
-    before = [claim for claim in plain if claim.position < window.first]
-    after = [claim for claim in plain if claim.position > window.last]
+    before, after = _sides(window)
     low, high = EARLIEST, LATEST
     # Claims that tie with the outermost one may not have been loaded, so it is not used.
-    if len(before) == MARGIN:
+    if window.cut_before:
         if not (found := _handovers(before, before[0].position, far)):
             return False
         low = found[-1]
-    if len(after) == MARGIN:
+    if window.cut_after:
         if not (found := _handovers(after, after[-1].position, far)):
             return False
         high = found[0] - 1

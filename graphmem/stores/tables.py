@@ -1,6 +1,7 @@
 """How each kind of row is kept. Both stores build their statements from this, once."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from graphmem.rows import (
     ActionRow,
@@ -13,6 +14,9 @@ from graphmem.rows import (
     Row,
     VectorsRow,
 )
+
+Kind = type[Any]
+"""One of the row classes."""
 
 NO_LIMIT = 1 << 30
 AFTER_ALL = "\U0010ffff"
@@ -68,7 +72,11 @@ TABLES: dict[type[Row], Table] = {
 }
 
 
-def checked_field(kind: type[Row], field: str) -> str:
+def kind_of(rows: Sequence[Row]) -> Kind:
+    return type(rows[0])
+
+
+def checked_field(kind: Kind, field: str) -> str:
     """Field names are the only text that is ever placed in a statement."""
     if field not in kind._fields:
         raise ValueError(f"{kind.__name__} has no field {field!r}")

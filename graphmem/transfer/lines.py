@@ -14,14 +14,14 @@ from graphmem.rows import (
     Head,
     Row,
 )
-from graphmem.stores.tables import TABLES
+from graphmem.stores.tables import TABLES, Kind
 from graphmem.times import read_instant, read_zone, show
 from graphmem.transfer.loading import Dump, Restored, load, page_size
 
 MARK = "graphmem_export"
 """The first key of an export's first line. Its value is the format version."""
 
-_KINDS = {table.name: kind for kind, table in TABLES.items()}
+_KINDS: dict[str, Kind] = {table.name: kind for kind, table in TABLES.items()}
 
 
 def export_lines(source: Dump) -> Iterator[dict[str, Any]]:
@@ -66,7 +66,7 @@ def restore(ledger: Ledger, lines: Iterable[Any], *, dry_run: bool = False) -> R
 
 
 @cache
-def _adapter(kind: type[Row] | type[Head]) -> TypeAdapter[Any]:
+def _adapter(kind: Kind) -> TypeAdapter[Any]:
     return TypeAdapter(kind, config=ConfigDict(val_json_bytes="hex"))
 
 
@@ -77,7 +77,9 @@ def _parsed(lines: Iterator[Any], scopes: list[str]) -> Iterator[tuple[str, Row]
             return
         try:
             kind = _KINDS[line["table"]]
-            fields = {name: None for name in kind._fields if name not in kind._field_defaults}
+            fields: dict[str, Any] = {
+                name: None for name in kind._fields if name not in kind._field_defaults
+            }
             fields |= line["row"]
             for name in TABLES[kind].times:
                 if fields.get(name) is not None:

@@ -48,8 +48,8 @@ class Flat:
 
 @pytest.mark.parametrize("seed", range(4))
 def test_windowed_writes_equal_a_whole_derivation(seed, monkeypatch):
-    narrowed, narrow = [], windows.narrow
-    monkeypatch.setattr(windows, "narrow", lambda *a: narrowed.append(narrow(*a)) or narrowed[-1])
+    narrowed, narrow = [], windows._narrow
+    monkeypatch.setattr(windows, "_narrow", lambda *a: narrowed.append(narrow(*a)) or narrowed[-1])
     dice = Dice(seed)
     with Memory(":memory:", extractor=dice, embedder=Flat()) as mem:
         for step in range(150):

@@ -11,7 +11,7 @@ from typing import Any
 
 from graphmem.names import VALUE
 from graphmem.rows import EntityRow, FactRow, Head, Link, Mask, Row
-from graphmem.stores.tables import TABLES, checked_field
+from graphmem.stores.tables import TABLES, Kind, checked_field, kind_of
 from graphmem.times import EARLIEST
 
 # A property cannot hold records, so each of their fields is a list: link_role, link_claim, ...
@@ -35,11 +35,11 @@ def _micros(native: str) -> str:
     return f"{native}.epochMillis * 1000 + {native}.microsecond % 1000"
 
 
-def _parameter(kind: type[Row], field: str, value: str) -> str:
+def _parameter(kind: Kind, field: str, value: str) -> str:
     return _native(value) if field in TABLES[kind].times else value
 
 
-def _properties(kind: type[Row], fields: Sequence[str]) -> list[tuple[str, str]]:
+def _properties(kind: Kind, fields: Sequence[str]) -> list[tuple[str, str]]:
     """Property names with their values, taken from the list `r` of these fields."""
     pairs = []
     for at, field in enumerate(fields):
@@ -56,7 +56,7 @@ def _properties(kind: type[Row], fields: Sequence[str]) -> list[tuple[str, str]]
     return pairs
 
 
-def _row(kind: type[Row]) -> str:
+def _row(kind: Kind) -> str:
     """The list of all fields of `n`."""
     values = []
     for field in kind._fields:
@@ -76,7 +76,7 @@ def _row(kind: type[Row]) -> str:
 _UNINDEXED = {"subject_id", "predicate", "kind", "memory_type", "speaker"}
 
 
-def _match(kind: type[Row], *keys: str) -> str:
+def _match(kind: Kind, *keys: str) -> str:
     """Hints keep a plan that was made on an empty database good on a full one."""
     label = TABLES[kind].label
     pattern = f"(s)-[n:{label}]->(o)" if kind is FactRow else f"(n:{label})"
@@ -84,7 +84,7 @@ def _match(kind: type[Row], *keys: str) -> str:
     return f"MATCH {pattern} {hint} WHERE n.namespace = $namespace"
 
 
-def _index(kind: type[Row], field: str) -> tuple[str, ...]:
+def _index(kind: Kind, field: str) -> tuple[str, ...]:
     """The fields of the index that serves this one."""
     table = TABLES[kind]
     if field == table.series[0]:
@@ -94,7 +94,7 @@ def _index(kind: type[Row], field: str) -> tuple[str, ...]:
     return (field,)
 
 
-def _seek(kind: type[Row], field: str) -> str:
+def _seek(kind: Kind, field: str) -> str:
     keys = _index(kind, checked_field(kind, field))
     present = "".join(f" AND n.{key} IS NOT NULL" for key in keys if key != field)
     return _match(kind, *keys) + present
@@ -116,11 +116,11 @@ SAVE_FORMAT = "MERGE (n:Graphmem {name: 'store'}) ON CREATE SET n.format = $form
 
 
 @cache
-def find(kind: type[Row], field: str) -> str:
+def find(kind: Kind, field: str) -> str:
     return f"{_seek(kind, field)} AND n.{field} IN $values RETURN {_row(kind)}"
 
 
-def _each_range(kind: type[Row], match: str, order: str, backwards: bool) -> str:
+def _each_range(kind: Kind, match: str, order: str, backwards: bool) -> str:
     return f"""UNWIND $ranges AS r CALL (r) {{
         {match} WITH {"s, n, o" if kind is FactRow else "n"}
         ORDER BY {order} {"DESC" if backwards else "ASC"} LIMIT $limit
@@ -129,14 +129,14 @@ def _each_range(kind: type[Row], match: str, order: str, backwards: bool) -> str
 
 
 @cache
-def scan(kind: type[Row], field: str, backwards: bool) -> str:
+def scan(kind: Kind, field: str, backwards: bool) -> str:
     low, high = (_parameter(kind, field, bound) for bound in ("r[0]", "r[1]"))
     match = f"{_seek(kind, field)} AND n.{field} >= {low} AND n.{field} < {high}"
     return _each_range(kind, match, f"n.{field}", backwards)
 
 
 @cache
-def series(kind: type[Row], backwards: bool) -> str:
+def series(kind: Kind, backwards: bool) -> str:
     key, order = TABLES[kind].series
     low, high = (_parameter(kind, order, bound) for bound in ("r[1]", "r[2]"))
     live = "AND n.expired IS NULL" if "expired" in kind._fields else ""
@@ -178,7 +178,7 @@ _RELABEL = f"""
 
 
 @cache
-def insert(kind: type[Row]) -> str:
+def insert(kind: Kind) -> str:
     table, fields = TABLES[kind], kind._fields
     pairs = [("namespace", "$namespace"), *_properties(kind, fields)]
     values = f"{{{', '.join(f'`{name}`: {value}' for name, value in pairs)}}}"
@@ -197,7 +197,7 @@ def insert(kind: type[Row]) -> str:
 
 
 @cache
-def update(kind: type[Row]) -> str:
+def update(kind: Kind) -> str:
     """Takes lists of the mutable fields, then the id."""
     pairs = _properties(kind, TABLES[kind].mutable)
     changes = ", ".join(f"n.{name} = {value}" for name, value in pairs)
@@ -206,12 +206,12 @@ def update(kind: type[Row]) -> str:
 
 
 @cache
-def delete(kind: type[Row]) -> str:
+def delete(kind: Kind) -> str:
     return f"{_match(kind, 'id')} AND n.id IN $ids DELETE n"
 
 
 def encode(rows: Sequence[Row], fields: Sequence[str]) -> list[list[Any]]:
-    kind = type(rows[0])
+    kind = kind_of(rows)
     places = [kind._fields.index(field) for field in fields]
     encoded: list[list[Any]]
     if fields == kind._fields:
@@ -226,7 +226,7 @@ def encode(rows: Sequence[Row], fields: Sequence[str]) -> list[list[Any]]:
 
 
 @cache
-def _special(kind: type[Row]) -> list[tuple[int, type[Link] | type[Mask] | None]]:
+def _special(kind: Kind) -> list[tuple[int, type[Link] | type[Mask] | None]]:
     return [
         (at, _RECORDS[field][1] if field in _RECORDS else None)
         for at, field in enumerate(kind._fields)
@@ -234,7 +234,7 @@ def _special(kind: type[Row]) -> list[tuple[int, type[Link] | type[Mask] | None]
     ]
 
 
-def decode(kind: type[Row], records: list[list[Any]]) -> list[Any]:
+def decode(kind: Kind, records: list[list[Any]]) -> list[Any]:
     for at, record in _special(kind):
         for values in records:
             if record is None:

@@ -11,8 +11,8 @@ from graphmem.rows import FORMAT_VERSION, CommitRow, FactRow, Head, Row
 from graphmem.stores.cypher_files import cypher_folder
 from graphmem.stores.neo4j import statements as cypher
 from graphmem.stores.neo4j.connection import Connection
-from graphmem.stores.protocol import FactQuery, Key, R, T, Transaction
-from graphmem.stores.tables import NO_LIMIT, TABLES
+from graphmem.stores.protocol import FactQuery, Key, T, Transaction
+from graphmem.stores.tables import NO_LIMIT, TABLES, Kind, kind_of
 
 _ROWS_A_STATEMENT = 5000
 
@@ -54,7 +54,7 @@ class _Reader:
             return _head(head), cypher.decode(FactRow, rows)
         return Head(), []
 
-    def find(self, kind: type[R], namespace: str, field: str, values: Sequence[Key]) -> list[R]:
+    def find(self, kind: Kind, namespace: str, field: str, values: Sequence[Key]) -> list[Any]:
         if not values:
             return []
         parameters = {"namespace": namespace, "values": values}
@@ -62,35 +62,35 @@ class _Reader:
 
     def scan(
         self,
-        kind: type[R],
+        kind: Kind,
         namespace: str,
         field: str,
         ranges: Sequence[tuple[Key, Key]],
         *,
         limit: int | None = None,
         backwards: bool = False,
-    ) -> list[R]:
+    ) -> list[Any]:
         return self._ranges(kind, cypher.scan(kind, field, backwards), namespace, ranges, limit)
 
     def series(
         self,
-        kind: type[R],
+        kind: Kind,
         namespace: str,
         ranges: Sequence[tuple[str, int, int]],
         *,
         limit: int | None = None,
         backwards: bool = False,
-    ) -> list[R]:
+    ) -> list[Any]:
         return self._ranges(kind, cypher.series(kind, backwards), namespace, ranges, limit)
 
     def _ranges(
         self,
-        kind: type[R],
+        kind: Kind,
         statement: str,
         namespace: str,
         ranges: Sequence[tuple[Key, ...]],
         limit: int | None,
-    ) -> list[R]:
+    ) -> list[Any]:
         if not ranges:
             return []
         parameters = {"namespace": namespace, "ranges": ranges, "limit": limit or NO_LIMIT}
@@ -109,16 +109,16 @@ class _Transaction(_Reader):
 
     def insert(self, namespace: str, rows: Sequence[Row]) -> None:
         if rows:
-            self._send(cypher.insert(type(rows[0])), namespace, rows, rows[0]._fields)
+            self._send(cypher.insert(kind_of(rows)), namespace, rows, rows[0]._fields)
             if isinstance(rows[-1], CommitRow) and namespace == self._namespace:
                 self.commit = rows[-1]
 
     def update(self, namespace: str, rows: Sequence[Row]) -> None:
         if rows:
-            kind = type(rows[0])
+            kind = kind_of(rows)
             self._send(cypher.update(kind), namespace, rows, (*TABLES[kind].mutable, "id"))
 
-    def delete(self, kind: type[Row], namespace: str, ids: Sequence[Key]) -> None:
+    def delete(self, kind: Kind, namespace: str, ids: Sequence[Key]) -> None:
         if ids:
             self._run(cypher.delete(kind), {"namespace": namespace, "ids": ids})
 

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic_core import from_json, to_json
 
 from graphmem.rows import FactRow, Head, Link, Mask, Row
-from graphmem.stores.tables import TABLES, checked_field
+from graphmem.stores.tables import TABLES, Kind, checked_field, kind_of
 
 # Fields kept as JSON arrays (NULL when empty), and how an item is read back.
 _LISTS: dict[str, Callable[[Any], Any]] = {
@@ -27,27 +27,27 @@ SAVE_HEAD = f"INSERT OR REPLACE INTO heads VALUES (?{', ?' * len(Head._fields)})
 NAMESPACES = "SELECT namespace FROM heads ORDER BY namespace"
 
 
-def _select(kind: type[Row], index: str = "") -> str:
+def _select(kind: Kind, index: str = "") -> str:
     # Without statistics the planner takes any index that starts with the namespace.
     hint = f" INDEXED BY {index}" if index else ""
     return f"SELECT {_columns(kind._fields)} FROM {TABLES[kind].name}{hint} WHERE namespace = ?"
 
 
 @cache
-def find(kind: type[Row], field: str) -> str:
+def find(kind: Kind, field: str) -> str:
     values = "(SELECT value FROM json_each(?))"
     return f'{_select(kind)} AND "{checked_field(kind, field)}" IN {values}'
 
 
 @cache
-def scan(kind: type[Row], field: str, backwards: bool) -> str:
+def scan(kind: Kind, field: str, backwards: bool) -> str:
     column = f'"{checked_field(kind, field)}"'
     order = f"ORDER BY {column} {'DESC' if backwards else 'ASC'}"
     return f"{_select(kind)} AND {column} >= ? AND {column} < ? {order} LIMIT ?"
 
 
 @cache
-def series(kind: type[Row], backwards: bool) -> str:
+def series(kind: Kind, backwards: bool) -> str:
     table = TABLES[kind]
     key, order = table.series
     live = "AND expired IS NULL" if "expired" in kind._fields else ""
@@ -67,7 +67,7 @@ ALL_FACTS = f"{_select(FactRow, 'facts_id')} {_BELIEVED} LIMIT ?5"
 
 
 @cache
-def insert(kind: type[Row]) -> str:
+def insert(kind: Kind) -> str:
     table = TABLES[kind]
     return (
         f"{'REPLACE' if table.replaces else 'INSERT'} INTO {table.name} "
@@ -76,7 +76,7 @@ def insert(kind: type[Row]) -> str:
 
 
 @cache
-def update(kind: type[Row]) -> str:
+def update(kind: Kind) -> str:
     """Takes the same parameters as `insert`."""
     table, fields = TABLES[kind], kind._fields
     changes = ", ".join(f'"{field}" = ?{fields.index(field) + 1}' for field in table.mutable)
@@ -85,12 +85,12 @@ def update(kind: type[Row]) -> str:
 
 
 @cache
-def delete(kind: type[Row]) -> str:
+def delete(kind: Kind) -> str:
     return f"DELETE FROM {TABLES[kind].name} WHERE namespace = ? AND id = ?"
 
 
 @cache
-def _special(kind: type[Row]) -> tuple[list[tuple[int, Callable[[Any], Any]]], list[int]]:
+def _special(kind: Kind) -> tuple[list[tuple[int, Callable[[Any], Any]]], list[int]]:
     """Where the lists and the flags stand in a row."""
     lists = [(at, _LISTS[field]) for at, field in enumerate(kind._fields) if field in _LISTS]
     return lists, [kind._fields.index(flag) for flag in TABLES[kind].flags]
@@ -98,13 +98,13 @@ def _special(kind: type[Row]) -> tuple[list[tuple[int, Callable[[Any], Any]]], l
 
 def encode(namespace: str, rows: Sequence[Row]) -> list[list[Any]]:
     encoded: list[list[Any]] = [[*row, namespace] for row in rows]
-    for at, _ in _special(type(rows[0]))[0]:
+    for at, _ in _special(kind_of(rows))[0]:
         for values in encoded:
             values[at] = to_json(values[at]).decode() if values[at] else None
     return encoded
 
 
-def decode(kind: type[Row], records: list[Any]) -> list[Any]:
+def decode(kind: Kind, records: list[Any]) -> list[Any]:
     lists, flags = _special(kind)
     rows = []
     for record in records:

@@ -11,10 +11,10 @@ from pydantic_core import to_json
 
 from graphmem.errors import StoreUnavailable
 from graphmem.rows import FactRow, Head, Row
-from graphmem.stores.protocol import FactQuery, Key, R, T, Transaction
+from graphmem.stores.protocol import FactQuery, Key, T, Transaction
 from graphmem.stores.sqlite import statements as sql
 from graphmem.stores.sqlite.files import connect, translate
-from graphmem.stores.tables import AFTER_ALL, NO_LIMIT
+from graphmem.stores.tables import AFTER_ALL, NO_LIMIT, Kind, kind_of
 
 _IN_MEMORY = ":memory:"
 
@@ -55,32 +55,32 @@ class _Reader:
             records = self._fetch(sql.ALL_FACTS, [common])
         return head, sql.decode(FactRow, records)
 
-    def find(self, kind: type[R], namespace: str, field: str, values: Sequence[Key]) -> list[R]:
+    def find(self, kind: Kind, namespace: str, field: str, values: Sequence[Key]) -> list[Any]:
         calls = [(namespace, to_json(values).decode())] if values else []
         return sql.decode(kind, self._fetch(sql.find(kind, field), calls))
 
     def scan(
         self,
-        kind: type[R],
+        kind: Kind,
         namespace: str,
         field: str,
         ranges: Sequence[tuple[Key, Key]],
         *,
         limit: int | None = None,
         backwards: bool = False,
-    ) -> list[R]:
+    ) -> list[Any]:
         calls = [(namespace, *bounds, limit or NO_LIMIT) for bounds in ranges]
         return sql.decode(kind, self._fetch(sql.scan(kind, field, backwards), calls))
 
     def series(
         self,
-        kind: type[R],
+        kind: Kind,
         namespace: str,
         ranges: Sequence[tuple[str, int, int]],
         *,
         limit: int | None = None,
         backwards: bool = False,
-    ) -> list[R]:
+    ) -> list[Any]:
         calls = [(namespace, *bounds, limit or NO_LIMIT) for bounds in ranges]
         return sql.decode(kind, self._fetch(sql.series(kind, backwards), calls))
 
@@ -94,13 +94,13 @@ class _Transaction(_Reader):
 
     def insert(self, namespace: str, rows: Sequence[Row]) -> None:
         if rows:
-            self._connection.executemany(sql.insert(type(rows[0])), sql.encode(namespace, rows))
+            self._connection.executemany(sql.insert(kind_of(rows)), sql.encode(namespace, rows))
 
     def update(self, namespace: str, rows: Sequence[Row]) -> None:
         if rows:
-            self._connection.executemany(sql.update(type(rows[0])), sql.encode(namespace, rows))
+            self._connection.executemany(sql.update(kind_of(rows)), sql.encode(namespace, rows))
 
-    def delete(self, kind: type[Row], namespace: str, ids: Sequence[Key]) -> None:
+    def delete(self, kind: Kind, namespace: str, ids: Sequence[Key]) -> None:
         self._connection.executemany(sql.delete(kind), [(namespace, id) for id in ids])
 
     def save_head(self, head: Head) -> None:
