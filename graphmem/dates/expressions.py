@@ -238,7 +238,10 @@ _PATTERNS: list[tuple[str, _Reader]] = [
         r"(?! of)",
         _trailing,
     ),
-    (r"(?:(?<=end of )|(?<=start of )|(?<=rest of ))(?:the )?(?P<unit>week|month|quarter|year)", _closing),
+    (
+        r"(?:(?<=end of )|(?<=start of )|(?<=rest of ))(?:the )?(?P<unit>week|month|quarter|year)",
+        _closing,
+    ),
 ]
 _COMPILED = [
     (re.compile(rf"(?<![\w$€£#/.:@])(?:{pattern})(?![\w%/@]|[.,:]\d|['’]s)", re.I), reader)

@@ -25,8 +25,7 @@ _LEADS: dict[Relation, str] = {
     "until": r"(?:up )?until|till?|through|thru|up to",
     "before": r"before|prior to|by",
     "after": r"after",
-    "in": r"(?:back |sometime )?in|on|during|throughout|over|around|at|earlier|later|between|for"
-    ,
+    "in": r"(?:back |sometime )?in|on|during|throughout|over|around|at|earlier|later|between|for",
 }
 _LEAD = re.compile(
     r"(?:\b(?:"
@@ -36,8 +35,12 @@ _LEAD = re.compile(
     re.I,
 )
 _LINK = re.compile(r" ?[-–—] ?| (?:to|until|till|through|thru|and) ", re.I)
-_LAST_DAY = re.compile(rf"(?: ?[-–] ?| (?:to|until|through|and) (?:the )?)({DAY})\b(, \d{{4}})?", re.I)
-_FIRST_DAY = re.compile(rf"\b(?:(?:from|between) (?:the )?({DAY}) (?:to|and|until) |({DAY})[-–])\Z", re.I)
+_LAST_DAY = re.compile(
+    rf"(?: ?[-–] ?| (?:to|until|through|and) (?:the )?)({DAY})\b(, \d{{4}})?", re.I
+)
+_FIRST_DAY = re.compile(
+    rf"\b(?:(?:from|between) (?:the )?({DAY}) (?:to|and|until) |({DAY})[-–])\Z", re.I
+)
 _NAME_GOES_ON = re.compile(r" (?!I\b)[A-Z][a-z]|-[A-Za-z]")
 _COUNTED = re.compile(
     r" (?!(?:as|was|is|has|its|his|this|\w+wards)\b)(?:[a-z]+s|people|feet|[kmg][mgb]?|ft)\b"
@@ -140,7 +143,9 @@ def _range(text: str, first: Period, second: Expression | None, anchor: datetime
         # "From March to May 2021": the year is said once.
         start = find_expressions(words, end - STEPS["day"], "past")[0].window.start
     elif again := find_expressions(text[slice(*second.span)], start, "future"):
-        if re.match(rf"(?:the )?(?:\d|{MONTH}|\w+[^ro]day\b|saturday)", text[slice(*last.core)], re.I):
+        if re.match(
+            rf"(?:the )?(?:\d|{MONTH}|\w+[^ro]day\b|saturday)", text[slice(*last.core)], re.I
+        ):
             end = again[0].window.end
     if end <= start:
         return None

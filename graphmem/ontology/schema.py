@@ -84,7 +84,9 @@ class Ontology:
         elif not isinstance(more, Ontology):
             more = Ontology(more)
         taken = more._readings.keys()
-        kept = [_without(p, taken) for key, p in self._predicates.items() if not more.predicate(key)]
+        kept = [
+            _without(p, taken) for key, p in self._predicates.items() if not more.predicate(key)
+        ]
         kinds = dict(self._kinds)
         for kind, nouns in more._kinds.items():
             kinds[kind] = kinds.pop(kind, ()) + nouns

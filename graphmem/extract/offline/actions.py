@@ -1,0 +1,187 @@
+"""What an ordinary verb says: one relation for each object and named prepositional phrase."""
+
+from dataclasses import replace
+
+from graphmem.extract.offline.clauses import Clause
+from graphmem.extract.offline.discourse import Mention
+from graphmem.extract.offline.english import third_person, words
+from graphmem.extract.offline.relations import Link, Relations, coin
+from graphmem.extract.offline.roles import Roles, slot
+
+
+class Actions:
+    def __init__(self, relations: Relations, roles: Roles) -> None:
+        self._relations, self._roles = relations, roles
+
+    def read(self, clause: Clause) -> list[Link]:
+        links: list[Link] = []
+        for subject in clause.subjects:
+            if found := self._attribute(subject, clause):
+                links += found
+                continue
+            own = [
+                link for target in clause.objects if (link := self._direct(subject, clause, target))
+            ]
+            links += own + self._obliques(subject, clause, own)
+            links += self._dated(subject, clause, bool(own or clause.obliques))
+        if len(clause.subjects) == 2 and not clause.objects and not links:
+            mutual = self._relations.known(
+                clause.subjects[0], [f"{clause.said} to"], clause.subjects[1]
+            )
+            links += [mutual] if mutual else []
+        return links
+
+    def _attribute(self, subject: Mention, clause: Clause) -> list[Link]:
+        """ "Has a budget of $5m", "has Ana as its coach", "its office is located in Leeds"."""
+        own = slot(subject)
+        if own and own.link and clause.passive:
+            if own.noun in words("site_nouns") and clause.said in words("state_participles"):
+                return [self._roles.filled(own, m) for m in clause.after("in", "at")[:1]]
+            if clause.verb in words("naming_verbs"):
+                return [self._roles.filled(own, m) for m in clause.objects or clause.after("as")]
+        if clause.verb != "have":
+            return []
+        pairs: list[tuple[Mention, Mention]] = []
+        for target in clause.objects:
+            if roles := clause.after("as"):
+                pairs.append((roles[0], target))
+            elif (
+                target.link == "of"
+                and target.owner
+                and (target.owner.specific or not target.owner.article)
+            ):
+                pairs.append((replace(target, article="the"), target.owner))
+            elif target.specific and target.role:
+                pairs.append((target, target))
+        return [
+            self._roles.filled(replace(role, owner=subject), value)
+            for role, value in pairs
+            if role.role
+        ]
+
+    def _direct(self, subject: Mention, clause: Clause, target: Mention) -> Link | None:
+        if target.shape == "adjective":
+            return None
+        if target.shape == "value":
+            return self._quantity(subject, clause.wording, target)
+        if target.classifier and target.classifier not in words("plain_classifiers"):
+            return self._classified(subject, clause, "", target)
+        if known := self._relations.known(subject, _forms(clause, ""), target):
+            return known
+        if clause.verb in words("idle_verbs") and not (subject.specific and target.specific):
+            return None
+        return Link(subject, coin(clause.wording, phrase=_phrase(clause)), target)
+
+    def _classified(self, subject: Mention, clause: Clause, link: str, target: Mention) -> Link:
+        wording = f"{clause.wording} {link} {target.classifier}"
+        phrase = _phrase(clause).replace("@", f"{clause.wording} {link} the {target.classifier} of")
+        predicate = coin(wording, phrase=" ".join(phrase.split()))
+        return self._relations.known(subject, [wording], target) or Link(subject, predicate, target)
+
+    def _quantity(self, subject: Mention, wording: str, value: Mention) -> Link:
+        unit = value.unit.replace("money", "").strip()
+        known = self._relations.known(subject, [f"{wording} {unit}"], value)
+        if known and known.predicate and known.predicate.object_kind == "value":
+            return known
+        predicate = coin(
+            f"{wording} {value.unit}", one=True, phrase=f"{{subject}} {wording} {{object}}"
+        )
+        return Link(subject, predicate, value)
+
+    def _obliques(self, subject: Mention, clause: Clause, direct: list[Link]) -> list[Link]:
+        links: list[Link] = []
+        obliques = list(dict.fromkeys(clause.obliques))
+        named = {link for link, target in obliques if target.specific}
+        for link, target in obliques:
+            if link == "without":
+                continue
+            if clause.objects:
+                found = self._beside_object(subject, clause, link, target)
+            elif target.specific or (
+                link not in named and (link == obliques[0][0] or link == "as")
+            ):
+                found = self._oblique(subject, clause, link, target)
+            else:
+                continue
+            links += [found] if found else []
+        if clause.negated or clause.cued("ceased"):
+            # "No longer uses Redis at Acme" ends one thing, not each of its circumstances.
+            return [
+                k
+                for k in links
+                if k.predicate == (direct or links)[0].predicate or k.object.kind != "place"
+            ]
+        return links
+
+    def _beside_object(
+        self, subject: Mention, clause: Clause, link: str, target: Mention
+    ) -> Link | None:
+        thing = clause.objects[0]
+        if known := self._relations.known(
+            subject, [f"{clause.wording} {thing.noun} {link}"], target
+        ):
+            return known if thing.noun else None
+        if not target.specific or (clause.verb in words("idle_verbs") and target.shape == "value"):
+            return None
+        wording = f"{clause.wording} {thing.text.lower() if thing.shape == 'common' else ''} {link}"
+        if target.shape == "value":
+            return (
+                self._quantity(subject, " ".join(wording.split()), target)
+                if not thing.specific
+                else None
+            )
+        if thing.specific:
+            return (
+                Link(thing, coin(f"is {link}"), target)
+                if link == "in" and thing.shape == "name" and target.kind == "place"
+                else None
+            )
+        return Link(subject, coin(" ".join(wording.split()), affiliation=True), target)
+
+    def _oblique(self, subject: Mention, clause: Clause, link: str, target: Mention) -> Link | None:
+        if target.shape == "value":
+            return self._quantity(subject, f"{clause.wording} {link}", target)
+        if target.classifier in words("telling_classifiers"):
+            return self._classified(subject, clause, link, target)
+        if known := self._relations.known(subject, _forms(clause, link), target):
+            return known
+        if clause.passive and link == "by":
+            base, _, particle = clause.verb.partition(" ")
+            return self._relations.worded(
+                target, f"{third_person(base)} {particle}".strip(), subject
+            )
+        if clause.verb in words("idle_verbs") and not (clause.passive and target.specific):
+            return None
+        predicate = coin(
+            f"{clause.wording} {link}", affiliation=link in ("at", "for"), phrase=_phrase(clause)
+        )
+        return Link(subject, predicate, target)
+
+    def _dated(self, subject: Mention, clause: Clause, said_more: bool) -> list[Link]:
+        """The date itself is the fact in "was born on 3 May 1990" and "opened in 1932"."""
+        dates = [cue.text for cue in clause.cues if cue.kind == "date"]
+        link, _, date = dates[0].partition(" ") if dates else ("", "", "")
+        if link.lower() not in ("in", "on") or not any(c.isdigit() for c in date) or clause.objects:
+            return []
+        value = Mention(date, "value", "value", unit="date")
+        known = self._relations.known(subject, _forms(clause, "on"), value)
+        if known and known.predicate and known.predicate.object_kind == "value":
+            return [known]
+        if said_more or clause.verb in words("idle_verbs", "state_verbs"):
+            return []
+        phrase = _phrase(clause).replace("@", f"{clause.said} {link.lower()}")
+        return [Link(subject, coin(f"{clause.said} on", phrase=phrase), value)]
+
+
+def _forms(clause: Clause, link: str) -> list[str]:
+    """The ways in which an ontology might list this verb."""
+    verbs = [clause.wording] if clause.passive else [clause.wording, clause.verb]
+    if clause.verb.endswith(" back"):
+        verbs.append(clause.wording.removesuffix(" back"))
+    return [f"{verb} {link}".strip() for verb in verbs]
+
+
+def _phrase(clause: Clause) -> str:
+    if not clause.passive:
+        return "{subject} @ {object}"
+    return f"{{subject}} {'was' if clause.tense == 'past' else 'is'} @ {{object}}"

@@ -1,0 +1,263 @@
+"""Clauses: each verb with its participants, its tense, and whether it is asserted."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from graphmem.extract.offline.discourse import Mention
+from graphmem.extract.offline.english import Lexicon, third_person, words
+from graphmem.extract.offline.masking import Cue, Sentence
+from graphmem.extract.offline.mentions import RELATIVES, Mentions
+from graphmem.extract.offline.parsing import SUBJECTS, Word
+
+Tense = Literal["past", "present", "future"]
+
+_OBJECTS = ("dobj", "attr", "acomp", "oprd", "npadvmod", "dative", "dep")
+_NOT_CLAUSES = ("aux", "auxpass", "amod", "compound", "prep", "pobj", "dobj", "nsubj", "csubj")
+_PARTICLES = ("back", "over", "away", "out", "off", "up", "down", "aside", "forward")
+
+
+@dataclass(slots=True)
+class Clause:
+    verb: str
+    """The base form, with any particle: "take over"."""
+    said: str = ""
+    """The verb as it was written."""
+    subjects: list[Mention] = field(default_factory=list)
+    objects: list[Mention] = field(default_factory=list)
+    obliques: list[tuple[str, Mention]] = field(default_factory=list)
+    passive: bool = False
+    tense: Tense = "present"
+    perfect: bool = False
+    progressive: bool = False
+    negated: bool = False
+    cues: list[Cue] = field(default_factory=list)
+
+    @property
+    def wording(self) -> str:
+        """As an ontology has it: "takes over", or "employed" in the passive."""
+        base, _, particle = self.verb.partition(" ")
+        return f"{self.said if self.passive else third_person(base)} {particle}".strip()
+
+    def cued(self, *kinds: str) -> bool:
+        return any(cue.kind in kinds for cue in self.cues)
+
+    def after(self, *prepositions: str) -> list[Mention]:
+        return [mention for link, mention in self.obliques if link in prepositions]
+
+
+class Clauses:
+    """Reads the clauses of one sentence."""
+
+    def __init__(
+        self, sentence: Sentence, tree: list[Word], mentions: Mentions, lexicon: Lexicon
+    ) -> None:
+        self._tree, self._mentions, self._lexicon = tree, mentions, lexicon
+        self._cues: dict[Word | None, list[Cue]] = {}
+        for cue in sentence.cues:
+            self._cues.setdefault(self._host(cue), []).append(cue)
+
+    def verbs(self) -> list[Word]:
+        return [word for word in self._tree if _heads_clause(word) and self._is_asserted(word)]
+
+    def read(self, verb: Word, speaker: Mention | None) -> Clause | None:
+        helpers = self._helpers(verb)
+        said = {helper.lower for helper in helpers}
+        be = bool(said & {"am", "is", "are", "was", "were", "be", "been", "'s", "got"})
+        bare = verb.dep in ("acl", "advcl", "ROOT") and not helpers and not verb.kids(*SUBJECTS)
+        participle = verb.tag == "VBN" or (verb.tag == "VBD" and be)
+        passive = participle and (be or bare) and not (bare and verb.kids("dobj"))
+        if "'s" in said and verb.kids("dobj") or self._lexicon.verb(verb.lower) == "be":
+            passive = False
+        particles = [
+            w for w in verb.kids("prt", "advmod") if w.dep == "prt" or w.lower in _PARTICLES
+        ]
+        clause = Clause(
+            " ".join([self._lexicon.base(verb.lower), *(w.lower for w in particles[:1])]),
+            verb.lower,
+            passive=passive,
+            tense=self._tense(verb, said, passive),
+            perfect=bool(said & {"has", "have", "had"}),
+            progressive=verb.tag == "VBG" and be,
+            negated=self._is_negated(verb),
+            cues=self._cues_of(verb),
+        )
+        if verb.lower == "'s":
+            clause.verb = "be"
+        clause.subjects = self._subjects(verb, clause, speaker)
+        self._complements(verb, clause)
+        self._fill_gap(verb, clause)
+        return clause if clause.subjects else None
+
+    def _host(self, cue: Cue) -> Word | None:
+        """The verb that a cue or a date belongs to, judged by where it stood."""
+        before = [word for word in self._tree if word.token.start < cue.start]
+        after = self._tree[len(before) :]
+        opens = not before or before[-1].lower in (",", "and", "but", "then")
+        leans_on = after and (opens or (after[0].is_verb and cue.kind not in ("date", "length")))
+        word = after[0] if leans_on else before[-1]
+        return next((w for w in (word, *word.ancestors()) if _heads_clause(w)), None)
+
+    def _cues_of(self, verb: Word) -> list[Cue]:
+        cues = self._cues.get(verb, [])
+        if verb.head and verb.dep == "xcomp" and not cues:
+            return self._cues_of(verb.head)
+        if (
+            verb.head
+            and verb.dep == "conj"
+            and verb.tag == "VB"
+            and not verb.kids("aux", *SUBJECTS)
+        ):
+            return cues + self._cues_of(verb.head)
+        return cues
+
+    def _helpers(self, verb: Word) -> list[Word]:
+        own = verb.kids("aux", "auxpass")
+        shared = (
+            verb.dep == "conj" and verb.tag in ("VB", "VBN", "VBG") and not verb.kids(*SUBJECTS)
+        )
+        if own or not shared or not verb.head:
+            return own
+        if verb.head.lower in ("is", "was", "are", "were") and not verb.kids("dobj"):
+            return [verb.head]
+        return self._helpers(verb.head) if verb.head.tag == verb.tag else []
+
+    def _tense(self, verb: Word, helpers: set[str], passive: bool) -> Tense:
+        if helpers & {"will", "shall"}:
+            return "future"
+        if "to" in helpers and verb.head:
+            return self._tense(verb.head, {w.lower for w in self._helpers(verb.head)}, False)
+        if helpers:
+            return "past" if helpers & {"was", "were", "did", "had", "got"} else "present"
+        if passive and verb.lower in words("state_participles"):
+            return "present"
+        return "past" if verb.tag in ("VBD", "VBN") else "present"
+
+    def _is_negated(self, verb: Word) -> bool:
+        near = [verb, *verb.kids("attr", "acomp", "prep")]
+        if any(w.lower in words("negations") for word in near for w in word.children):
+            return not any(w.lower == "only" for w in verb.children)
+        shares = verb.dep == "conj" and verb.tag == "VB" and not verb.kids("aux", *SUBJECTS)
+        return bool(shares and verb.head and self._is_negated(verb.head))
+
+    def _is_asserted(self, verb: Word) -> bool:
+        helpers = {helper.lower for helper in self._helpers(verb)}
+        able = helpers == {"can"} and verb.lower in ("speak", "play")
+        if helpers & words("modals") and not able:
+            return False
+        if any(cue.kind == "doubt" for cue in self._cues.get(verb, ())):
+            return False
+        if any(mark.lower in ("until", "once", "before") for mark in verb.kids("mark")):
+            return verb.tag == "VBD"
+        head = verb.head
+        if head is None or not head.is_verb:
+            return verb.dep in ("ROOT", "relcl", "acl", "conj") and "to" not in helpers
+        base = self._lexicon.verb(head.lower)
+        if verb.dep == "xcomp" or "to" in helpers:
+            moved = base in words("leaving_verbs", "moving_verbs") and verb.lower in (
+                "join",
+                "become",
+            )
+            return (moved or base in words("achieving_verbs") and base != "go") and self._is_firm(
+                head
+            )
+        if verb.dep == "ccomp" and verb.index > head.index:
+            spliced = any(w.token.text == "," for w in self._tree[head.index : verb.index])
+            told = base in words("assertive_verbs") or (spliced and base not in words("idle_verbs"))
+            return told and self._is_firm(head) and bool(verb.kids(*SUBJECTS))
+        if verb.dep == "conj":
+            own = verb.kids(*SUBJECTS) or verb.kids("aux") or verb.tag in ("VBZ", "VBD")
+            contrast = any(w.lower == "but" for w in head.kids("cc"))
+            main = head.dep == "ROOT" and not self._cues.get(head)
+            return bool(own and (main or contrast)) or self._is_asserted(head)
+        return verb.dep != "pcomp"
+
+    def _is_firm(self, verb: Word) -> bool:
+        return self._is_asserted(verb) and not self._is_negated(verb)
+
+    def _subjects(self, verb: Word, clause: Clause, speaker: Mention | None) -> list[Mention]:
+        if own := verb.kids(*SUBJECTS):
+            if any(w.lower in ("or", "nor", "no", "neither") for w in own[-1].children):
+                return []
+            return self._mentions.all(own[-1])
+        head = verb.head
+        if head and verb.dep in ("acl", "relcl") and not head.is_verb:
+            described = self._mentions.one(head)
+            # "Sushi is a dish made in Japan" is about sushi.
+            if head.dep == "attr" and head.head and described and not described.specific:
+                return self._subjects(head.head, clause, None)
+            return [described] if described else []
+        if head:
+            governor = next((w for w in verb.ancestors() if w.is_verb), None)
+            return self._subjects(governor, clause, speaker) if governor else []
+        # "Moved to Lisbon last week" is about whoever says it. "Move it" is an order.
+        if speaker and verb.index <= 1 and (verb.tag in ("VBD", "VBN", "VBG") or verb.kids("aux")):
+            clause.passive &= verb.lower in words("state_participles")
+            return [speaker]
+        return []
+
+    def _complements(self, verb: Word, clause: Clause) -> None:
+        found = [w for w in verb.kids(*_OBJECTS) if w.index > verb.index and w.tag != "IN"]
+        for small in verb.kids("ccomp", "xcomp"):  # "made Dana the lead"
+            if not small.is_verb:
+                found += [*small.kids("nsubj"), small]
+            elif small.tag == "VBG" and not small.kids("nsubj", "aux"):  # "enjoys hiking"
+                found.append(small)
+        for word in found:
+            if word.dep in ("npadvmod", "dep") and word.token.form == "word":
+                continue
+            if any(w.lower == "or" for w in word.kids("cc")) and not clause.negated:
+                clause.negated = False
+                if not clause.cued("ceased"):
+                    continue
+            clause.negated |= any(w.lower == "no" for w in word.kids("det"))
+            clause.objects += self._mentions.all(word)
+            for item in self._mentions.items(word):
+                clause.obliques += self._mentions.attached(item)
+        clause.obliques += self._mentions.attached(verb)
+        for adverb in verb.kids("advmod", "prt"):
+            clause.obliques += self._mentions.attached(adverb)
+            if adverb.lower == "there" and (place := self._mentions.one(adverb)):
+                clause.obliques.append(("in" if place.kind == "place" else "at", place))
+
+    def _fill_gap(self, verb: Word, clause: Clause) -> None:
+        """Put the noun of a relative clause where it is missing: "Graz, where Ana lives"."""
+        head = verb.head
+        subjects = verb.kids(*SUBJECTS)
+        if verb.dep != "relcl" or not head:
+            return
+        noun = self._mentions.one(head)
+        if noun and not noun.specific and (named := self._identified(head)):
+            telling = noun.noun if subjects and subjects[0].lower not in RELATIVES else ""
+            old, noun = noun, replace(named, classifier=telling)
+            clause.subjects = [noun if m == old else m for m in clause.subjects]
+        if not noun or not subjects or subjects[-1].lower in RELATIVES:
+            return
+        if any(w.lower == "whose" for w in subjects[-1].children):
+            return
+        stranded = [w for w in verb.kids("prep") if not w.children]
+        if stranded:
+            clause.obliques.append((stranded[0].lower, noun))
+        elif any(w.lower == "where" for w in verb.children):
+            if not clause.objects and not clause.obliques:
+                clause.obliques.append(
+                    ("at" if noun.kind == "organization" else "in", replace(noun, classifier=""))
+                )
+        elif not clause.objects and not clause.obliques:
+            clause.objects.append(noun)
+
+    def _identified(self, noun: Word) -> Mention | None:
+        """The name on the other side of "is": in "the firm that makes it is Acme", Acme."""
+        while noun.dep == "pobj" and noun.head and noun.head.head:
+            if noun.head.head.lower not in words("transparent_nouns"):
+                return None
+            noun = noun.head.head
+        verb = noun.head
+        if not verb or self._lexicon.verb(verb.lower) != "be" or self._is_negated(verb):
+            return None
+        sides = [w for w in verb.kids("nsubj", "attr", "acomp") if w is not noun]
+        other = self._mentions.one(sides[0]) if sides and noun.dep in ("nsubj", "attr") else None
+        return other if other and (other.specific or not other.article) else None
+
+
+def _heads_clause(word: Word) -> bool:
+    return word.is_verb and word.dep not in _NOT_CLAUSES

@@ -1,0 +1,90 @@
+"""Who is speaking and what has been named, for pronouns."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from graphmem.extract.offline.english import words
+
+Shape = Literal["name", "value", "common", "adjective"]
+
+_MEMORY = 12
+_FIRST_SINGULAR = ("i", "me", "my", "myself")
+_FIRST_PLURAL = ("we", "us", "our", "ourselves")
+_GENDERS = {"he": "men", "him": "men", "his": "men", "she": "women", "her": "women"}
+# With no speaker, "I" is whoever keeps the memory.
+_NAMELESS = "user"
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """A noun phrase, and what it refers to."""
+
+    text: str
+    shape: Shape = "name"
+    kind: str | None = None
+    noun: str = ""
+    """The head, in the singular."""
+    role: str = ""
+    """The words without the article and the owner: "account contact"."""
+    owner: "Mention | None" = None
+    link: str = ""
+    """How the owner is attached: "'s", "of" or, for "the Acme contact", nothing."""
+    article: str = ""
+    plural: bool = False
+    unit: str = ""
+    classifier: str = ""
+    """The noun that introduced the name: "field" in "the field of optics"."""
+    qualifiers: frozenset[str] = frozenset()
+    """Adjectives that were left out of the role, such as "former"."""
+    attached: tuple[tuple[str, "Mention"], ...] = ()
+    """The prepositional phrases after it, but for "of"."""
+
+    @property
+    def specific(self) -> bool:
+        return self.shape in ("name", "value")
+
+
+@dataclass(slots=True)
+class Discourse:
+    speaker: str | None = None
+    listener: str | None = None
+    recent: list[Mention] = field(default_factory=list)
+    """Most prominent last: a sentence's subject outranks its objects."""
+    kinds: dict[str, str] = field(default_factory=dict)
+    """What the facts so far have shown a name to be."""
+
+    def notice(self, mentions: list[Mention]) -> None:
+        self.recent = [*self.recent, *mentions][-_MEMORY:]
+
+    def refer(self, pronoun: str) -> Mention | None:
+        if pronoun in _FIRST_SINGULAR:
+            return Mention(self.speaker or _NAMELESS, kind="person")
+        if pronoun in _FIRST_PLURAL:
+            return Mention(self.speaker or _NAMELESS)
+        if pronoun in ("you", "your"):
+            return Mention(self.listener, kind="person") if self.listener else None
+        others = [self._known(m) for m in reversed(self.recent) if m.text != self.speaker]
+        if pronoun in _GENDERS:
+            return _person(others, _GENDERS[pronoun])
+        if pronoun in ("it", "its"):
+            fitting = [m for m in others if m.kind != "person"]
+        elif pronoun in ("they", "them", "their"):
+            fitting = [m for m in others if m.kind != "person"] or others
+        elif pronoun == "there":
+            fitting = [m for m in others if m.kind in ("place", "organization")]
+        else:
+            return None
+        return fitting[0] if fitting else None
+
+    def _known(self, mention: Mention) -> Mention:
+        kind = mention.kind or self.kinds.get(mention.text)
+        return replace(mention, kind=kind, attached=())
+
+
+def _person(candidates: list[Mention], gender: str) -> Mention | None:
+    opposite = words("women" if gender == "men" else "men")
+    for mention in candidates:
+        possible = mention.kind == "person" or (mention.kind is None and mention.shape == "name")
+        if possible and mention.text.split()[0].lower() not in opposite:
+            return replace(mention, kind="person")
+    return None

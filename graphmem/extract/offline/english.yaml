@@ -1,0 +1,264 @@
+# What the offline extractor knows of English. Everything is lower case; verbs are in their base form
+# and nouns are singular. Relations and their wordings are in the ontology.
+
+# Closed classes
+determiners: [a, an, the, this, that, these, those, my, our, your, his, her, its, their, some, any,
+  no, every, each, all, both, either, neither, another, such, many, most, several, few, other]
+prepositions: [of, in, on, at, to, for, from, with, by, as, into, onto, about, over, under, after,
+  before, since, until, during, through, between, among, across, near, without, within, against,
+  via, per, like, behind, beyond, around, outside, inside, towards, toward, upon, above, below,
+  along, despite, off, out, up, down, than]
+auxiliaries: [am, is, are, was, were, be, been, being, has, have, had, do, does, did, will, shall,
+  would, should, can, could, may, might, must]
+conjunctions: [and, or, but, nor, so, yet, because, although, though, while, whereas, when, where,
+  if, unless, whether, then, who, whom, whose, which, what, why, how, not, there, here]
+pronouns: [i, me, we, us, you, he, him, she, it, they, them, myself, ourselves, himself, herself,
+  itself, themselves, mine, ours, yours, someone, somebody, something, anyone, anybody, anything,
+  everyone, everybody, everything, nobody, nothing, none, one]
+abbreviations: [mr, mrs, ms, dr, prof, st, mt, jr, sr, inc, ltd, co, corp, bros, vs, no, gen, gov,
+  sen, rev, lt, col, capt, sgt, ft, dept, approx, etc, ave, rd, univ, vol]
+contractions:
+  "n't": not
+  "'m": am
+  "'re": are
+  "'ve": have
+  "'ll": will
+  "'d": would
+spellings:
+  im: i am
+  ive: i have
+  dont: do not
+  doesnt: does not
+  didnt: did not
+  isnt: is not
+  arent: are not
+  wasnt: was not
+  hasnt: has not
+  havent: have not
+  cant: can not
+  cannot: can not
+  can't: can not
+  won't: will not
+  wont: will not
+  hes: he is
+  shes: she is
+  theyre: they are
+  gonna: going to
+  wanna: want to
+  u: you
+  ur: your
+  w/: with
+  "@": at
+
+# Words that open a message and say nothing.
+openers: [btw, fyi, psa, ps, nb, heads up, heads-up, by the way, for the record, just so you know,
+  as you know, update, quick update, small update, news, good news, bad news, big news, great news,
+  note, quick note, note that, please note, please note that, remember, remember that, reminder,
+  correction, announcement, important, guess what, hey, hi, hello, hey all, hi all, hi team,
+  hey team, oh, ah, wow, well, ok, okay, so, yes, yeah, yep, yup, nope, sure, anyway, anyways, lol,
+  haha, omg, thanks, sorry, and, but, plus, turns out, it turns out, it turns out that, in fact,
+  of course, to be clear, fun fact, then, later, ugh, hmm, um, congrats]
+
+# Phrases that are taken out before parsing and remembered for their clause.
+cues:
+  ceased: [no longer, anymore, any more, any longer]
+  formerly: [formerly, previously, originally, at one time, at one point, back then, in the past,
+    as a child, as a kid, as a student, years ago, long ago, a long time ago, a while ago]
+  now: [now, right now, currently, presently, nowadays, these days, at present, at the moment,
+    from now on, going forward, effective immediately, as of now, henceforth, for now, instead,
+    since then]
+  temporary: [temporarily, for the time being, on an interim basis, on a temporary basis,
+    provisionally]
+  also: [also, additionally, in addition, on the side, part-time, part time]
+  doubt: [maybe, perhaps, probably, possibly, presumably, supposedly, allegedly, reportedly,
+    hopefully, ideally, likely, unlikely, i think, i guess, i suppose, i believe, i bet, i assume,
+    i suspect, i reckon, i doubt, i hope, i wish, i wonder, not sure, rumor has it, rumour has it,
+    someday, one day, some day, almost, nearly, soon, in theory, hypothetically]
+  filler: [just, recently, finally, actually, really, officially, still, already, again, however,
+    definitely, mostly, mainly, usually, always, often, totally, absolutely, basically, honestly,
+    unfortunately, sadly, happily, luckily, fortunately, meanwhile, lately, permanently, completely,
+    entirely, apparently, eventually, full-time, full time, for good, altogether, lol, btw, fyi,
+    haha, tbh, as well, at all, a lot, every day, every morning, every week, daily,
+    these past years]
+# Any of these makes a whole sentence hypothetical.
+conditions: [if, unless, whether, suppose, supposing, imagine, assuming, in case, provided that,
+  what if, pretend, let us say]
+contrasts: [instead of, rather than, in place of, in favor of, in favour of]
+modals: [may, might, could, would, should, must, can]
+negations: [not, never]
+
+# Verbs
+assertive_verbs: [say, tell, announce, confirm, mention, note, report, know, learn, realize,
+  realise, discover, remember, explain, state, write, inform, add, reveal, show, mean, find, share,
+  hear, forget]
+stopping_verbs: [stop, quit, cease, give up, finish, discontinue]
+starting_verbs: [start, begin, resume]
+continuing_verbs: [keep, continue]
+# "Decided to leave" is only a plan, but these happened.
+achieving_verbs: [manage, continue, start, begin, come, go]
+# Verbs of talk and feeling, which make no lasting fact.
+idle_verbs: [think, know, feel, hope, wish, want, need, say, tell, ask, see, look, sound, seem,
+  appear, let, thank, agree, mean, guess, wonder, bet, appreciate, believe, imagine, try, remember,
+  forget, hear, understand, realize, realise, remind, wait, talk, mind, care, matter, happen, plan,
+  consider, expect, intend, suppose, doubt, deny, claim, suggest, recommend, propose, dream, miss,
+  keep, give, make, get, put, bring, mention, do, help, check, decide, apply, interview]
+# In the past tense these name a state that may be over; other verbs name an event.
+state_verbs: [be, have, live, reside, work, use, own, report, lead, manage, run, head, serve, play,
+  study, speak, like, love, prefer, cost, allow, employ, drink, eat, drive, teach, stay, belong,
+  hold, charge, weigh, chair, coach, rent, maintain, supervise, support, handle, date, act]
+state_participles: [based, located, employed, married, situated, headquartered, hosted, owned,
+  managed, led, run, assigned, priced, enrolled]
+becoming_verbs: [become, remain]
+appointing_verbs: [appoint, name, elect, make, promote, hire, choose, select, pick, designate]
+# "Works as", "steps in as": the role follows "as".
+serving_verbs: [serve, act, work, take over, step in, step up, fill in, stand in, cover, start,
+  join, return, continue, come on, sign on, employ, rejoin]
+covering_verbs: [cover, fill in, stand in, substitute, sub, deputize, deputise]
+replacing_verbs: [replace, succeed, supersede, swap, swap out, trade, trade in, exchange]
+handing_verbs: [hand, hand over, hand off, pass, pass on, transfer, reassign]
+leaving_verbs: [leave, quit, resign, retire, depart, step down, step aside, move out, move away,
+  drop out, exit, walk away, part, withdraw, roll off]
+dismissing_verbs: [fire, sack, dismiss, lay off, let go, remove, oust, expel, terminate]
+moving_verbs: [move, relocate, transfer, move back, move over, emigrate]
+switching_verbs: [switch, switch over, switch back, migrate, change, upgrade, downgrade, convert,
+  shift, transition, go, move, move over, port]
+# "Raised the price to 50", "the price rose to 50".
+setting_verbs: [change, update, set, raise, increase, lower, reduce, cut, drop, rise, fall, grow,
+  shrink, go, go up, go down, jump, climb, decrease, bump, bump up, move, push, push back, extend,
+  shorten, switch, shift, revise, adjust, reset, reschedule, postpone, delay, bring forward,
+  move up, double, halve, relocate, upgrade, downgrade, slip, migrate, reach, hit, stand, lift,
+  trim, expand]
+# Verbs that end other relations, with the wordings of those.
+undoing_verbs:
+  sell: [owns, has, drives]
+  give away: [owns, has]
+  lose: [owns, has]
+  rid: [owns, has, uses]
+  divorce: [married to]
+  separate: [married to]
+  break up: [dates, engaged to]
+  split up: [dates, engaged to, married to]
+  unsubscribe: [subscribes to, uses]
+  cancel: [subscribes to, uses, has, pays for]
+  drop: [uses, supports, takes, studies, offers, works with, runs on]
+  ditch: [uses, drives, drinks, runs on]
+  abandon: [uses, works on, runs on]
+  retire: [uses, runs on]
+  decommission: [uses, runs, runs on]
+  uninstall: [uses]
+  remove: [uses]
+  phase out: [uses, sells, offers, supports]
+  discontinue: [uses, sells, offers, supports, takes, makes]
+  move off: [uses, runs on]
+  migrate off: [uses, runs on]
+  move away: [uses, runs on]
+  come off: [takes]
+  cut out: [eats, drinks]
+  give up: [eats, drinks, plays, uses, smokes, does, practices, likes]
+  quit: [eats, drinks, plays, uses, smokes, does]
+  stop: [takes, uses, drinks]
+  graduate: [studies at, attends]
+# What the thing left behind in "switched from A to B" may have been to its subject.
+switched_wordings: [uses, runs on, drinks, eats, drives, takes, plays, studies, prefers, works on,
+  on plan, subscribes to, banks with]
+symmetric_wordings: [married to, dates, engaged to, friend of, works with]
+naming_verbs: [call, name, know, title, nickname]
+
+# Nouns
+# "The city of Graz" is Graz.
+plain_classifiers: [city, town, village, country, state, county, province, region, district,
+  continent, island, borough, municipality, territory, suburb, language, company, firm, nation,
+  area]
+# These are dropped from the name too, but say what the relation is about.
+telling_classifiers: [field, sport, religion, position, role, genre, style, discipline, category,
+  subject, topic, game, profession, industry, sector, faith]
+# "The name of the owner" is the owner.
+transparent_nouns: [name, type, kind, sort, form]
+# "The head of the Danish parliament" holds an office of Denmark.
+organ_nouns: [government, parliament, cabinet, senate, board, council, administration]
+# "The Orion team" is one thing, and no attribute of Orion.
+container_nouns: [team, squad, project, plan, tier, service, app, account, office, department,
+  group, wiki, server, cluster, database, repo, pipeline, store, branch, site, platform, product,
+  system, contract, model, building, warehouse, lab, program, programme, campaign, release, sauce,
+  airport]
+# "Ticket 42" is a name.
+label_nouns: [ticket, issue, bug, order, invoice, room, lab, floor, gate, building, unit, suite,
+  desk, version, release, build, sprint, phase, level, tier, grade, server, node, cluster, case,
+  route, line, bay, dock, warehouse, store, flight, net, chapter, batch, rack, ward, site, plant,
+  shift, zone, apartment, flat]
+# "The company" may stand for the last thing that was named.
+anaphoric_nouns: [company, firm, business, startup, city, town, country, book, novel, film, dish,
+  club, building, school, university, band, organization, organisation, place]
+vague_nouns: [thing, stuff, lot, way, time, bit, one, kind, sort, idea, moment, day, week, month,
+  year, night, morning, evening, while, part, point, fun, sense, chance, others, other, rest, home,
+  everything, reason, example, course, today, life, world, difference, blast, experience, feeling,
+  journey]
+person_nouns: [ceo, cto, cfo, coo, cio, cmo, ciso, vp, svp, evp, pm, president, director, manager,
+  head, lead, leader, chief, officer, chair, chairman, chairwoman, chairperson, founder, co-founder,
+  cofounder, engineer, developer, designer, architect, analyst, scientist, researcher, contact,
+  representative, rep, assistant, secretary, treasurer, minister, mayor, governor, senator,
+  chancellor, premier, ambassador, commissioner, dean, principal, professor, teacher, tutor,
+  lecturer, instructor, coach, captain, trainer, doctor, physician, dentist, nurse, surgeon,
+  therapist, vet, gp, pharmacist, lawyer, attorney, counsel, accountant, auditor, consultant,
+  advisor, adviser, agent, editor, author, writer, producer, chef, cook, barista, waiter, driver,
+  pilot, mechanic, plumber, electrician, technician, administrator, admin, coordinator, supervisor,
+  boss, maintainer, reviewer, approver, specialist, executive, intern, employee, clerk, cashier,
+  librarian, curator, conductor, landlord, landlady, mentor, recruiter, spokesperson, spokesman,
+  spokeswoman, liaison, commander, programmer, journalist, photographer, receptionist, paralegal,
+  strategist, marketer, salesperson, associate, foreman, custodian, babysitter, nanny]
+# Relatives and the like are people, but hold no post.
+kin_nouns: [wife, husband, spouse, partner, girlfriend, boyfriend, fiance, fiancee, mother, father,
+  mom, mum, dad, parent, son, daughter, child, kid, sister, brother, sibling, cousin, aunt, uncle,
+  niece, nephew, grandmother, grandfather, grandma, grandpa, friend, colleague, coworker, teammate,
+  neighbor, neighbour, roommate, flatmate]
+# One may have several of these, even when "my" or "the" introduces one.
+plural_nouns: [parent, son, daughter, child, kid, sister, brother, sibling, cousin, aunt, uncle,
+  niece, nephew, grandmother, grandfather, grandma, grandpa, friend, colleague, coworker, teammate,
+  neighbor, neighbour, roommate, flatmate, client, customer, member, student, patient, pet, dog,
+  cat, hobby, interest, goal, skill, project, product, ingredient, employee, subsidiary, investor,
+  sponsor, feature, dependency, passion, allergy]
+ending_adjectives: [former, previous, ex, old, past, outgoing]
+interim_adjectives: [interim, acting, temporary]
+idle_adjectives: [new, current, present, incoming, own]
+status_adjectives: [open, closed, resolved, blocked, active, inactive, pending, approved, rejected,
+  cancelled, canceled, done, complete, completed, paused, suspended, archived, deprecated, online,
+  offline, live, down, overdue, paid, unpaid, shipped, delivered, delayed, fixed, reopened, healthy,
+  degraded]
+trait_adjectives: [vegan, vegetarian, pescatarian, diabetic, pregnant, single, retired, unemployed,
+  left-handed, colorblind, bilingual]
+plan_nouns: [plan, tier, subscription]
+site_nouns: [headquarters, headquarter, hq, office, base, home, address, location]
+# Their value may be an adjective or "a" something: "my favourite colour is green".
+attribute_nouns: [status, state, priority, severity, color, colour, size, type, language, title,
+  role, job, occupation, nationality, diet, theme, mode, level, rating, tier, plan, stage, format,
+  currency, car, phone, laptop, birthday, anniversary, deadline, food, drink, sport, hobby]
+
+# Inside names
+name_particles: [de, del, della, der, den, di, da, do, dos, das, du, van, von, la, le, el, al, bin,
+  ibn, ben, y, zu, ter, ten, aus, dem, los, las, des, et, und, af]
+company_suffixes: [inc, ltd, llc, llp, plc, corp, co, gmbh, jr, sr]
+title_modifiers: [prime, vice, deputy, senior, junior, staff, general, managing, acting, interim,
+  lead, technology, technical, financial, operating, operations, marketing, product, project,
+  program, account, sales, engineering, software, data, security, design, research, information,
+  finance, hr, qa, it, team, tech, site, office, store, regional, creative, art, legal, support,
+  customer, success, platform, first, foreign]
+title_words: [duke, duchess, earl, count, countess, baron, baroness, prince, princess, lord, lady,
+  king, queen, viscount, marquess, emperor, empress]
+institution_nouns: [institute, centre, center, society, association, agency, council, office,
+  department, ministry, fund, school, party, academy, committee, organization, organisation, union,
+  foundation, college, university]
+
+# Quantities. Units of one dimension share a predicate, so "6 months" replaces "30 days".
+number_words: [two, three, four, five, six, seven, eight, nine, ten, eleven, twelve, fifteen,
+  twenty, thirty, forty, fifty, sixty, hundred]
+multipliers: [hundred, thousand, million, billion, trillion, k, m, bn]
+approximations: [about, around, roughly, approximately, over, under, up to, at least, at most,
+  more than, less than, only, nearly, almost]
+dimensions:
+  duration: [ms, millisecond, second, sec, minute, min, hour, hr, day, week, month, year]
+  size: [byte, kb, mb, gb, tb, pb, kib, mib, gib, tib, kilobyte, megabyte, gigabyte, terabyte]
+  length: [mm, cm, m, km, metre, meter, kilometre, kilometer, mile, foot, feet, ft, inch]
+  weight: [mg, g, kg, gram, kilogram, kilo, lb, tonne, ton]
+  money: [$, €, £, ¥, dollar, euro, pound, yen, usd, eur, gbp, chf, cent, franc]
+  percent: [percent, pct]
+measure_adjectives: [old, long, tall, high, wide, deep]

@@ -1,0 +1,280 @@
+"""Noun phrases: from a word of the tree to the things that it names."""
+
+from dataclasses import replace
+
+from graphmem.extract.offline.discourse import Discourse, Mention
+from graphmem.extract.offline.english import Lexicon, is_function_word, singular, words
+from graphmem.extract.offline.names import is_given_name, is_known_place
+from graphmem.extract.offline.parsing import Word
+from graphmem.ontology import Ontology
+
+RELATIVES = ("who", "whom", "which", "that", "whose", "where")
+
+_MODIFIERS = ("compound", "amod", "nummod", "nmod", "npadvmod", "advmod")
+_QUALIFIERS = ("ending_adjectives", "interim_adjectives", "idle_adjectives")
+_CLASSIFIERS = ("plain_classifiers", "telling_classifiers")
+
+
+class Mentions:
+    """Reads the noun phrases of one sentence."""
+
+    def __init__(
+        self,
+        text: str,
+        tree: list[Word],
+        discourse: Discourse,
+        ontology: Ontology,
+        lexicon: Lexicon,
+    ) -> None:
+        self._text, self._tree, self._discourse = text, tree, discourse
+        self._ontology, self._lexicon = ontology, lexicon
+        self._uncased = not any(
+            word.token.text[0].isupper() for word in tree[1:] if word.lower != "i"
+        )
+        self._uncased &= not tree[0].token.text[0].isupper()
+        self._read: dict[Word, Mention | None] = {}
+
+    def all(self, word: Word) -> list[Mention]:
+        """Every item of the list that starts at this word."""
+        return [mention for item in self.items(word) if (mention := self.one(item))]
+
+    def items(self, word: Word) -> list[Word]:
+        found = [word]
+        for child in word.kids("conj", "appos"):
+            if child.is_verb or child.kids("nsubj"):
+                continue
+            alike = (child.token.form == "name") == (word.token.form == "name")
+            if child.dep == "conj" or (
+                alike and child.kids("conj", "appos") and not child.kids("det")
+            ):
+                found += self.items(child)
+        return found
+
+    def one(self, word: Word) -> Mention | None:
+        """What a phrase refers to: for "my sister Ana", Ana."""
+        if word not in self._read:
+            self._read[word] = None  # a relative pronoun can lead back here
+            self._read[word] = self._referent(word)
+        return self._read[word]
+
+    def apposition(self, word: Word) -> tuple[Mention, Mention] | None:
+        """The name and the description, in "Ana, my sister" or "Acme CEO Dana Li"."""
+        if word.token.form in ("name", "value") and (title := self._title(word)):
+            described, name = self._common(title, word), self._name(word, [])
+            return (name, described) if described else None
+        for other in word.kids("appos"):
+            if other in self.items(word):
+                continue
+            pair = [m for m in (self.phrase(word), self.phrase(other)) if m]
+            if len(pair) == 2 and pair[0].specific != pair[1].specific:
+                return (pair[0], pair[1]) if pair[0].specific else (pair[1], pair[0])
+        return None
+
+    def phrase(self, word: Word) -> Mention | None:
+        """The phrase as it stands."""
+        if word.lower in RELATIVES:
+            return self._antecedent(word)
+        if word.token.form == "word" and is_function_word(word.lower):
+            return self._pronoun(word)
+        if word.token.form in ("name", "value"):
+            named = self._name(word, [] if self._title(word) else self._modifiers(word))
+            return replace(named, attached=self.attached(word))
+        return self._common(word, word)
+
+    def attached(self, word: Word) -> tuple[tuple[str, Mention], ...]:
+        """The prepositional phrases under a word, flattened: the parser often hangs them wrongly."""
+        found: list[tuple[str, Mention]] = []
+        for link in word.kids("prep", "agent", "dative"):
+            inner = link.kids("prep")
+            name = " ".join(
+                [link.lower, *(w.lower for w in inner[:1] if w.index == link.index + 1)]
+            )
+            for target in link.kids("pobj") or [t for w in inner[:1] for t in w.kids("pobj")]:
+                if name != "of" or word.is_verb or word.tag == "JJ":
+                    found += [(name, mention) for mention in self.all(target)]
+                for item in self.items(target):
+                    found += self.attached(item)
+            if link.kids("pobj"):
+                found += self.attached(link)
+        return tuple(found)
+
+    def _referent(self, word: Word) -> Mention | None:
+        if pair := self.apposition(word):
+            name, described = pair
+            return replace(name, kind=self._kind_of_noun(described.noun) or name.kind)
+        mention = self.phrase(word)
+        if not mention or mention.shape != "common":
+            return mention
+        for clause in word.kids("acl"):  # "a dog named Rex"
+            names = clause.kids("oprd", "dobj", "attr")
+            if names and self._lexicon.verb(clause.lower) in words("naming_verbs"):
+                named = self.phrase(names[0])
+                return named and replace(mention, text=named.text, shape="name", kind=None)
+        if mention.article in ("the", "this") and mention.role in words("anaphoric_nouns"):
+            earlier = None if mention.owner or word.kids("relcl") else self._discourse.refer("it")
+            return earlier or mention
+        return mention
+
+    def _antecedent(self, word: Word) -> Mention | None:
+        clause = next((w for w in word.ancestors() if w.dep == "relcl"), None)
+        if clause and clause.head:
+            return self.one(self.modified(clause))
+        before = [w for w in self._tree[: word.index] if w.token.text != ","]
+        return self.one(before[-1]) if before and before[-1].token.form == "name" else None
+
+    def modified(self, clause: Word) -> Word:
+        """The noun that a relative clause is about."""
+        assert clause.head
+        return clause.head
+
+    def _pronoun(self, word: Word) -> Mention | None:
+        if word.dep == "poss" or word.lower in ("it", "them"):
+            # "Tolva moved its office": the clause's own subject comes first.
+            verb = next((w for w in word.ancestors() if w.kids("nsubj", "nsubjpass")), None)
+            subject = verb.kids("nsubj", "nsubjpass")[0] if verb else None
+            third = word.lower in ("his", "her", "its", "their") and word.dep == "poss"
+            if third and subject and subject.index < word.index:
+                own = self.one(subject)
+                speaking = subject.lower in ("i", "we", "you")
+                if own and not speaking and not (word.lower == "its" and own.kind == "person"):
+                    return own
+        return self._discourse.refer(word.lower)
+
+    def _modifiers(self, word: Word) -> list[Word]:
+        """The unbroken run of modifiers before a noun."""
+        first = word.index
+        while first:
+            before = self._tree[first - 1]
+            inside = before.dep in _MODIFIERS and word in before.ancestors()
+            if not inside or (before.token.form == "word" and is_function_word(before.lower)):
+                break
+            first -= 1
+        return self._tree[first : word.index]
+
+    def _title(self, name: Word) -> Word | None:
+        before = self._modifiers(name)[-1:]
+        if not before or before[0].token.form in ("name", "value"):
+            return None
+        noun = singular(before[0].lower)
+        known = words("person_nouns", "kin_nouns", "plural_nouns", *_CLASSIFIERS)
+        introduced = bool(name.kids("det", "poss")) and before[0].tag.startswith("NN")
+        return before[0] if before[0].token.form == "role" or noun in known or introduced else None
+
+    def _slice(self, parts: list[Word]) -> str:
+        return " ".join(" ".join(word.token.text for word in parts).split())
+
+    def _name(self, word: Word, modifiers: list[Word]) -> Mention:
+        modifiers = [m for m in modifiers if m.lower not in words(*_QUALIFIERS)]
+        text = self._slice([*modifiers, word])
+        if word.token.form == "value":
+            return Mention(word.token.text, "value", "value", unit=word.token.unit)
+        article = next((d.lower for d in word.kids("det")), "").replace("an", "a")
+        kind = self._kind_of_name(text) or ("thing" if article or word.kids("poss") else None)
+        return Mention(text, "name", kind, article=article)
+
+    def _kind_of_name(self, name: str) -> str | None:
+        parts = name.lower().replace(",", "").split()
+        if is_known_place(name.lower().split(",")[0]):
+            return "place"
+        head = parts[parts.index("of") - 1] if "of" in parts[1:] else parts[-1]
+        if kind := self._ontology.kind_of(head.rstrip(".")):
+            return kind
+        if any(c.isdigit() for c in name):
+            return self._ontology.kind_of(parts[0]) or "thing"
+        titled = self._ontology.kind_of(parts[0].rstrip(".")) == "person"
+        if titled or (is_given_name(parts[0]) and len(parts) <= 3):
+            return "person"
+        return self._discourse.kinds.get(name)
+
+    def _kind_of_noun(self, noun: str) -> str | None:
+        return (
+            "person" if noun in words("person_nouns", "kin_nouns") else self._ontology.kind_of(noun)
+        )
+
+    def _common(self, word: Word, top: Word) -> Mention | None:
+        """A phrase around a common noun. Its article and owner hang from `top`."""
+        modifiers = [m for m in self._modifiers(top) if m.index < word.index]
+        qualifiers = frozenset(m.lower for m in modifiers) & words(*_QUALIFIERS)
+        parts = [*(m for m in modifiers if m.lower not in qualifiers), word]
+        text, last = self._slice(parts), word.lower.split()[-1]
+        noun = singular(last)
+        if (
+            word.tag.startswith(("JJ", "VBN"))
+            and not word.kids("det", "poss")
+            and word.dep != "pobj"
+        ):
+            if word.dep in ("acomp", "oprd", "conj", "attr") and self._lexicon.knows(last):
+                return Mention(word.token.text, "adjective", "value", noun=last)
+        article = next((d.lower for d in top.kids("det")), "")
+        mention = Mention(
+            text,
+            "common",
+            self._kind_of_noun(noun) or "thing",
+            noun=noun,
+            role=text.lower(),
+            article="a" if article in ("an", "another") else article,
+            plural=noun != last,
+            qualifiers=qualifiers,
+            attached=self.attached(top),
+        )
+        for holder in top.kids("poss") or word.kids("poss"):
+            owner = self.one(holder)
+            return owner and replace(mention, text=f"{owner.text}'s {text}", owner=owner, link="'s")
+        for link in word.kids("prep"):
+            if link.lower == "of" and link.kids("pobj"):
+                return self._with_of(mention, link.kids("pobj")[0])
+        if not article and self._is_uncased_name(parts):
+            return replace(mention, shape="name", kind=self._kind_of_name(text))
+        return self._with_leading_name(mention, parts)
+
+    def _is_uncased_name(self, parts: list[Word]) -> bool:
+        last = parts[-1].lower
+        if not self._lexicon.knows(last):
+            return len(parts) == 1 or parts[0].token.form == "name" or self._uncased
+        plain = last not in words("vague_nouns", "person_nouns", "kin_nouns")
+        return self._uncased and len(parts) == 1 and plain and self._lexicon.is_a("noun", last)
+
+    def _with_of(self, mention: Mention, target: Word) -> Mention | None:
+        inner = self.one(target)
+        if not inner:
+            return None
+        if mention.role in words(*_CLASSIFIERS) and mention.article == "the" and not inner.article:
+            is_slot = self._is_slot_position(target)
+            if not is_slot:
+                kind = self._ontology.kind_of(mention.noun) or inner.kind
+                return replace(inner, shape="name", kind=kind, classifier=mention.noun)
+        if mention.role in words("transparent_nouns") and inner.shape == "common":
+            return replace(
+                inner, attached=mention.attached, article=inner.article or mention.article
+            )
+        if inner.shape == "common" and inner.noun in words("organ_nouns") and inner.owner:
+            role = f"{mention.role} of {inner.role}"
+            return replace(mention, role=role, owner=inner.owner, link="of")
+        text = f"{mention.text} of {inner.text}"
+        if inner.shape == "common" and inner.owner and inner.link == "of" and not inner.article:
+            role = f"{mention.role} of {inner.role}"  # "the date of birth of Ana"
+            return replace(mention, text=text, role=role, owner=inner.owner, link="of")
+        return replace(mention, text=text, owner=inner, link="of")
+
+    def _is_slot_position(self, target: Word) -> bool:
+        """ "The language of Peru is Spanish" asks about Peru; "speaks the language of" does not."""
+        noun = target.head.head if target.head else None
+        verb = noun.head if noun else None
+        if not noun or not verb or self._lexicon.verb(verb.lower) != "be":
+            return False
+        others = [w for w in verb.kids("nsubj", "attr", "acomp") if w is not noun]
+        return noun.dep in ("nsubj", "attr") and any(w.token.form == "name" for w in others)
+
+    def _with_leading_name(self, mention: Mention, parts: list[Word]) -> Mention:
+        """In "the Pro plan price", the price may belong to the Pro plan."""
+        cut = max(
+            (i + 1 for i, w in enumerate(parts[:-1]) if w.lower in words("container_nouns") and i),
+            default=int(parts[0].token.form == "name" and len(parts) > 1),
+        )
+        if not cut:
+            return mention
+        if mention.noun in words("container_nouns") and parts[0].token.form == "name":
+            return replace(mention, shape="name", role="")
+        name = self._slice(parts[:cut])
+        owner = Mention(name, kind=self._kind_of_name(name) if cut == 1 else "thing")
+        return replace(mention, role=self._slice(parts[cut:]).lower(), owner=owner)

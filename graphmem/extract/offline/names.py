@@ -1,0 +1,316 @@
+"""Where names start and stop. Each becomes one token, so its own words cannot mislead the parser."""
+
+from graphmem.extract.offline.english import Lexicon, is_function_word, singular, words
+from graphmem.extract.offline.tokens import Token, join, phrase_at
+
+_QUOTES = {'"': '"', "“": "”", "‘": "’", "'": "'", "`": "`"}
+_SINGULAR_VERBS = ("is", "was", "has")
+_TITLE_LINKS = ("in", "on", "at", "to", "for", "from", "with", "and", "a", "the", "by")
+_NOTHING = Token(" ", 0, 0, "")
+
+
+def is_given_name(word: str) -> bool:
+    return word in words("women", "men", "people")
+
+
+def is_known_place(name: str) -> bool:
+    return name in words("countries", "cities")
+
+
+def join_names(text: str, tokens: list[Token], lexicon: Lexicon) -> list[Token]:
+    return _Names(text, _quoted(text, tokens), lexicon).joined()
+
+
+def _quoted(text: str, tokens: list[Token]) -> list[Token]:
+    """A short quotation is a name. Other quotation marks are dropped."""
+    kept: list[Token] = []
+    index = 0
+    while index < len(tokens):
+        token = tokens[index]
+        index += 1
+        opens = token.text in _QUOTES and not text[token.start - 1 : token.start].isalnum()
+        if opens:
+            ahead = [t.text for t in tokens[index : index + 9]]
+            length = ahead.index(_QUOTES[token.text]) if _QUOTES[token.text] in ahead else 0
+            inner = [t for t in tokens[index : index + length] if t.text not in (",", ".")]
+            if inner and not any(t.lower in words("auxiliaries", "pronouns") for t in inner[:2]):
+                kept.append(join(text, inner, "name"))
+                index += length + 1
+        elif token.text in ("'", "’") and kept and kept[-1].lower.endswith("s"):
+            kept.append(Token("'s", token.start, token.end, "'s"))
+        elif token.text not in "\"”'’`*_":
+            kept.append(token)
+    return kept
+
+
+class _Names:
+    def __init__(self, text: str, tokens: list[Token], lexicon: Lexicon) -> None:
+        self._text, self._tokens, self._lexicon = text, tokens, lexicon
+
+    def joined(self) -> list[Token]:
+        result: list[Token] = []
+        index = 0
+        while index < len(self._tokens):
+            if not self._starts(index):
+                result.append(self._tokens[index])
+                index += 1
+                continue
+            end = self._run_end(index)
+            if parts := self._with_role(index, end):
+                result += parts
+            else:
+                end = self._name_end(index, end)
+                result.append(join(self._text, self._tokens[index:end], "name"))
+            index = end
+        return result
+
+    def _at(self, index: int) -> Token:
+        return self._tokens[index] if 0 <= index < len(self._tokens) else _NOTHING
+
+    def _starts(self, index: int) -> bool:
+        token, following = self._at(index), self._at(index + 1)
+        if token.form != "word":
+            return False
+        if token.numeric:
+            before = self._at(index - 1).lower
+            address = not before or before in ("at", "the", "of", "in", "to", "is", "on", "for")
+            unit = following.text.isupper() and not self._at(index + 2).capital
+            return address and following.capital and not unit and token.text[0].isdigit()
+        if token.lower in words("label_nouns") and following.numeric:
+            return not self._counts(index + 1)
+        if not token.capital:
+            return self._is_plain_name(index)
+        return self._opens_with_name() if index == 0 else True
+
+    def _is_plain_name(self, index: int) -> bool:
+        """A name with no capital: in chat, or an id such as "db-02"."""
+        word = self._at(index).lower
+        if phrase_at(self._tokens, index, words("countries", "cities")):
+            return word != "turkey"
+        if is_given_name(word):
+            return not self._lexicon.verb(word) and self._at(index - 1).lower not in ("a", "the")
+        return len(word) > 1 and any(c.isdigit() or c in "@/_#" for c in word)
+
+    def _opens_with_name(self) -> bool:
+        """Every sentence has a capital, so the first word needs other evidence."""
+        first, second = self._at(0), self._at(1)
+        if first.text[1:] != first.text[1:].lower() or is_given_name(first.lower):
+            return not is_function_word(first.lower) or not second.text.isupper()
+        verb_follows = second.lower in words("auxiliaries") or self._is_finite(1)
+        if first.lower in ("the", "a", "an"):
+            return second.capital and self._is_titled(0)
+        if is_function_word(first.lower):
+            modal = first.lower in ("will", "may") and (verb_follows or second.capital)
+            return modal or self._is_titled(0)
+        if (
+            verb_follows
+            or second.lower in ("'s", "and", "of")
+            or not self._lexicon.knows(first.lower)
+        ):
+            return True
+        if self._lexicon.verb(first.lower) and not second.capital and second.text != ",":
+            return self._is_titled(0)
+        if first.lower.endswith("ed") and self._lexicon.verb(first.lower):
+            return self._is_titled(0)
+        adverb = first.lower.endswith("ly") and self._lexicon.is_a("adv", first.lower)
+        return not adverb and (
+            second.form != "word"
+            or not second.text.isalpha()
+            or second.capital
+            or is_function_word(second.lower)
+            or is_known_place(first.lower)
+        )
+
+    def _is_finite(self, index: int) -> bool:
+        word = self._at(index).text
+        base = self._lexicon.verb(word)
+        return base is not None and base != word and not word.endswith("ing")
+
+    def _is_titled(self, start: int) -> bool:
+        """Whether a sentence's subject is in title case throughout: "Gone with the Wind is"."""
+        end = self._title_end(start)
+        inner = self._tokens[start + 1 : end]
+        if not inner or self._at(end).lower not in _SINGULAR_VERBS:
+            return False
+        if self._at(start).lower in ("the", "a", "an"):
+            return not any(self._is_role(i) for i in range(start, end))
+        return (
+            self._at(start).lower not in words("prepositions", "conjunctions", "auxiliaries")
+            and not (
+                self._at(start).lower in ("my", "our", "his", "her", "their", "its", "your")
+                and self._is_role(end - 1)
+            )
+            and not self._at(end - 1).text.isupper()
+            or self._at(end - 1).text.endswith(".")
+        )
+
+    def _title_end(self, start: int) -> int:
+        end = index = start + 1
+        while index < len(self._tokens):
+            token = self._at(index)
+            if token.capital:
+                end = index + 1
+            elif token.lower not in (*_TITLE_LINKS, "of") or token.form != "word":
+                break
+            index += 1
+        return end
+
+    def _counts(self, index: int) -> bool:
+        """Whether a number counts the noun after it, rather than ending a name."""
+        noun = self._at(index + 1).text
+        if not noun.islower() or is_function_word(noun):
+            return False
+        return singular(noun) != noun and not self._lexicon.verb(noun)
+
+    def _run_end(self, start: int) -> int:
+        """Capitals and numbers that follow each other."""
+        end = start + max(1, phrase_at(self._tokens, start, words("countries", "cities")))
+        while True:
+            token = self._at(end)
+            if token.capital or (
+                token.numeric and token.text[0] not in "$€£" and not self._counts(end)
+            ):
+                end += 1
+            elif token.text in ("&", "+", ":", "!", "-", "–", "/") and self._at(end + 1).capital:
+                end += 2
+            elif token.text in ("!", "?") and self._at(end - 1).end == token.start:
+                end += 1
+            elif (after := self._after_particles(end)) > end and self._at(after).capital:
+                end = after + 1
+            elif end == start + 1 and self._is_surname(start):
+                end += 1
+            else:
+                return end
+
+    def _is_surname(self, given: int) -> bool:
+        word = self._at(given + 1).text
+        plain = self._at(given).text.islower() and is_given_name(self._at(given).lower)
+        return plain and word.isalpha() and not self._lexicon.knows(word) and word[-1] != "s"
+
+    def _after_particles(self, index: int) -> int:
+        while self._at(index).text in words("name_particles"):
+            index += 1
+        return index
+
+    def _is_role(self, index: int) -> bool:
+        return self._at(index).lower in words("person_nouns")
+
+    def _with_role(self, start: int, end: int) -> list[Token]:
+        """A run that holds a job title, in its parts: "Acme" "CEO" "Dana Li"."""
+        last = next((i for i in reversed(range(start, end)) if self._is_role(i)), None)
+        if last is None or self._at(start).lower in ("the", "a"):
+            return []
+        before = self._at(start - 1).lower
+        if last == end - 1:
+            placed = before in ("'s", "as", "to", "a", "an", "new", "our", "my", "is", "was", "the")
+            linked = self._at(end).lower in ("of", "at", "for", "in")
+            if not (placed or linked or self._at(last).text.isupper()):
+                return []
+        elif not (self._at(last).text.isupper() or is_given_name(self._at(last + 1).lower)):
+            return []
+        first = last
+        while first > start and self._is_title_word(first - 1):
+            first -= 1
+        parts = [(start, first, False), (first, last + 1, True), (last + 1, end, False)]
+        return [
+            join(self._text, self._tokens[low:high], "role" if role else "name")
+            for low, high, role in parts
+            if low < high
+        ]
+
+    def _is_title_word(self, index: int) -> bool:
+        token = self._at(index)
+        return token.lower in words("title_modifiers", "person_nouns")
+
+    def _name_end(self, start: int, end: int) -> int:
+        while (onward := self._link(start, end)) is not None:
+            end = self._run_end(onward)
+        return end
+
+    def _link(self, start: int, end: int) -> int | None:
+        """Where the name goes on after the small word at `end`, if it does."""
+        link = self._at(end).lower
+        onward = end + 1 + (self._at(end + 1).text == "the" and link not in ("the", ",", "'s"))
+        following = self._at(onward)
+        if not (following.capital or (following.numeric and self._at(onward + 1).capital)):
+            return None
+        after = self._run_end(onward)
+        if link == "of":
+            classifier = self._at(start).lower in words("plain_classifiers") and start == 0
+            return None if classifier or self._at(start - 1).form == "role" else onward
+        if self._with_role(onward, after):
+            return None
+        if link == "'s":
+            titled = not following.text.isupper() and not self._is_common_noun(after)
+            owned = is_given_name(self._at(start).lower) or is_known_place(self._at(start).lower)
+            return onward if titled and not owned else None
+        if link == ",":
+            return onward if self._comma_joins(start, end, after) else None
+        if link == "the":
+            return onward if after == onward + 1 and self._lexicon.knows(following.lower) else None
+        if link in _TITLE_LINKS:
+            return onward if self._title_goes_on(start, end, after) else None
+        return None
+
+    def _is_common_noun(self, index: int) -> bool:
+        word = self._at(index).text
+        return word.islower() and not is_function_word(word) and not self._is_finite(index)
+
+    def _in_subject(self, start: int) -> bool:
+        return not any(
+            self._at(i).lower in words("auxiliaries") or (i and self._is_finite(i))
+            for i in range(start)
+        )
+
+    def _comma_joins(self, start: int, end: int, after: int) -> bool:
+        """ "Austin, Texas" is one name. Items of a list, and names in two clauses, are not."""
+        second = [token.lower.rstrip(".") for token in self._tokens[end + 1 : after]]
+        if second[0] in words("company_suffixes") or words("title_words").intersection(second[:2]):
+            return True
+        before, following = self._at(start - 1).lower, self._at(after)
+        more = self._at(after + 1 + (self._at(after + 1).lower in ("and", "or")))
+        more_names = more.capital or (more.lower == "the" and self._at(after + 2).capital)
+        if following.lower in ("and", "or") and (
+            more_names or more.text.islower() and after + 2 >= len(self._tokens)
+        ):
+            return False
+        country = " ".join(t.lower for t in self._tokens[end + 1 : after]) in words("countries")
+        last = more_names and phrase_at(self._tokens, after + 1, words("countries"))
+        if country or before == "," or (following.text == "," and more_names and not last):
+            return False
+        if is_given_name(self._at(start).lower) or is_given_name(second[0]):
+            return False
+        if (
+            following.lower in words("auxiliaries")
+            or self._is_finite(after)
+            or following.lower == "'s"
+        ):
+            fronted = self._at(0).lower in words("prepositions")
+            return self._in_subject(start) and not fronted
+        return not self._is_common_noun(after)
+
+    def _title_goes_on(self, start: int, end: int, after: int) -> bool:
+        link, first = self._at(end).lower, self._at(start)
+        name = self._tokens[start:end]
+        subject = (
+            self._in_subject(start) and self._at(self._title_end(end)).lower in _SINGULAR_VERBS
+        )
+        institution = any(token.lower in words("institution_nouns") for token in name)
+        if link == "and":
+            inside = institution and any(token.lower in ("of", "for") for token in name)
+            inside = inside and self._lexicon.knows(self._at(end + 1).lower)
+            return subject or inside or (first.text == "The" and self._at(end + 1).text == "the")
+        if link == "for" and name[-1].lower in words("institution_nouns"):
+            return True
+        rest = " ".join(t.lower for t in self._tokens[end + 1 : after]).removeprefix("the ")
+        if first.text in ("The", "A", "An") and start > 0:
+            return not is_known_place(rest)
+        ordinary = all(self._lexicon.knows(t.lower) for t in name) and not is_given_name(
+            first.lower
+        )
+        return (
+            subject
+            and ordinary
+            and self._at(end + 1).text in ("the", "a")
+            and (not is_known_place(rest) or len(name) == 1)
+        )

@@ -1,0 +1,186 @@
+"""Dependency trees for masked sentences, with second tries where the parser missed the verb."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from graphmem.errors import ModelError
+from graphmem.extract.offline.english import Lexicon, is_function_word, words
+from graphmem.extract.offline.tokens import Token
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+SUBJECTS = ("nsubj", "nsubjpass", "csubj")
+
+# Plain words that the model has seen often in the places where these forms occur.
+_STAND_INS = {"name": "Microsoft", "value": "Microsoft", "role": "manager"}
+_UNUSED_PIPES = ("ner", "lemmatizer", "attribute_ruler", "senter")
+_CACHE_SIZE = 20_000
+_TRIES = 3
+# Pipelines are shared within a process, and spaCy does not promise that one is thread-safe.
+_lock = threading.Lock()
+
+
+class _Arc(NamedTuple):
+    tag: str
+    dep: str
+    head: int
+
+
+_Shape = tuple[str, ...]
+_Parse = tuple[_Arc, ...]
+
+
+@dataclass(eq=False, slots=True)
+class Word:
+    token: Token
+    index: int
+    tag: str
+    dep: str
+    head: "Word | None" = None
+    children: list["Word"] = field(default_factory=list)
+
+    @property
+    def lower(self) -> str:
+        return self.token.lower
+
+    @property
+    def is_verb(self) -> bool:
+        return self.tag.startswith("VB") and self.token.form == "word"
+
+    def kids(self, *deps: str) -> list["Word"]:
+        return [child for child in self.children if child.dep in deps]
+
+    def ancestors(self) -> Iterator["Word"]:
+        word = self.head
+        while word:
+            yield word
+            word = word.head
+
+
+class Parser:
+    def __init__(self, nlp: "Language") -> None:
+        if nlp.lang != "en" or not {"tagger", "parser", "lemmatizer"} <= set(nlp.pipe_names):
+            raise ModelError(
+                "the offline extractor needs an English spaCy pipeline with a tagger, a parser "
+                f"and a lemmatizer, such as en_core_web_sm; this one has {nlp.pipe_names}"
+            )
+        self._nlp = nlp
+        lookups = nlp.get_pipe("lemmatizer").lookups  # type: ignore[attr-defined]
+        irregular = lookups.get_table("lemma_exc", {}).get("verb", {})
+        self.lexicon = Lexicon(lookups.get_table("lemma_index", {}), irregular)
+        # Masked sentences repeat. A parse is a pure function of its words, so it can be kept.
+        self._parses: dict[_Shape, _Parse] = {}
+
+    def trees(self, sentences: Sequence[list[Token]]) -> list[list[Word]]:
+        shapes = [_shape(tokens) for tokens in sentences]
+        parses = self._parse(shapes)
+        tries = [
+            (number, verb)
+            for number, tokens in enumerate(sentences)
+            for verb in self._missed_verbs(tokens, parses[number])[:_TRIES]
+        ]
+        again = self._parse([self._forced(shapes[number], verb) for number, verb in tries])
+        mended: set[int] = set()
+        for (number, verb), parse in zip(tries, again, strict=True):
+            if number not in mended and _has_clause(parse) and parse[verb].head == verb + 1:
+                mended.add(number)
+                parses[number] = _unforced(parse, verb, self._finite_tag(sentences[number][verb]))
+        return [_tree(tokens, parse) for tokens, parse in zip(sentences, parses, strict=True)]
+
+    def is_place(self, name: str) -> bool:
+        """Whether the model's entity recogniser takes a name for a place."""
+        with _lock:
+            doc = self._nlp(
+                f"It is about {name} and more.", disable=["tagger", "parser", "lemmatizer"]
+            )
+        return any(entity.label_ in ("GPE", "LOC") for entity in doc.ents)
+
+    def _parse(self, shapes: Sequence[_Shape]) -> list[_Parse]:
+        from spacy.tokens import Doc
+
+        with _lock:
+            if len(self._parses) > _CACHE_SIZE:
+                self._parses.clear()
+            new = [shape for shape in dict.fromkeys(shapes) if shape not in self._parses]
+            docs = (
+                Doc(self._nlp.vocab, list(s), sent_starts=[True] + [False] * (len(s) - 1))
+                for s in new
+            )
+            parsed = self._nlp.pipe(docs, disable=_UNUSED_PIPES, batch_size=128) if new else ()
+            for shape, doc in zip(new, parsed, strict=True):
+                self._parses[shape] = tuple(_Arc(t.tag_, t.dep_, t.head.i) for t in doc)
+            return [self._parses[shape] for shape in shapes]
+
+    def _missed_verbs(self, tokens: list[Token], parse: _Parse) -> list[int]:
+        """Words that may be a finite verb which the parser took for something else."""
+        whole = _has_clause(parse)
+        found = []
+        for index in range(1, len(tokens) - 1):
+            token, before, arc = tokens[index], tokens[index - 1], parse[index]
+            if token.form != "word" or is_function_word(token.lower) or not token.text.isalpha():
+                continue
+            base = self.lexicon.verb(token.lower)
+            inflected = base != token.lower and token.lower[-3:] != "ing"
+            if not base:
+                inflected = token.lower.endswith(("s", "ed")) and not self.lexicon.knows(
+                    token.lower
+                )
+            personal = before.lower in ("i", "we", "they") and base
+            if not whole:
+                after_subject = before.lower not in words(
+                    "determiners", "prepositions", "auxiliaries"
+                )
+                plural = base and before.lower.endswith("s") and before.lower != "'s"
+                if after_subject and before.lower != "'s" and (inflected or personal or plural):
+                    found.append(index)
+            elif base and (inflected or personal) and not arc.tag.startswith("VB"):
+                following = tokens[index + 1]
+                governs = following.form != "word" or following.lower in words(
+                    "determiners", "prepositions"
+                )
+                opens = before.form == "name" and (
+                    index == 1 or tokens[index - 2].lower in ("and", "but", ",")
+                )
+                linked = before.lower in ("and", "but", "who", "which", "i", "we", "he", "she")
+                if governs and following.lower != "of" and (opens or linked):
+                    found.append(index)
+        return found
+
+    def _forced(self, shape: _Shape, verb: int) -> _Shape:
+        """After "will" a word can only be a verb."""
+        return (*shape[:verb], "will", self.lexicon.verb(shape[verb]) or "use", *shape[verb + 1 :])
+
+    def _finite_tag(self, token: Token) -> str:
+        if self.lexicon.base(token.lower) == token.lower:
+            return "VBP"
+        return "VBZ" if token.lower.endswith("s") else "VBD"
+
+
+def _shape(tokens: list[Token]) -> _Shape:
+    shown = [_STAND_INS.get(t.form) or ("I" if t.lower == "i" else t.lower) for t in tokens]
+    return (shown[0][:1].upper() + shown[0][1:], *shown[1:], ".")
+
+
+def _has_clause(parse: _Parse) -> bool:
+    root = next(index for index, arc in enumerate(parse) if arc.head == index)
+    subject = any(arc.head == root and arc.dep in SUBJECTS for arc in parse)
+    return subject and parse[root].tag.startswith("VB")
+
+
+def _unforced(parse: _Parse, verb: int, tag: str) -> _Parse:
+    arcs = [arc._replace(head=arc.head - (arc.head > verb)) for arc in parse]
+    del arcs[verb]
+    arcs[verb] = arcs[verb]._replace(tag=tag)
+    return tuple(arcs)
+
+
+def _tree(tokens: list[Token], parse: _Parse) -> list[Word]:
+    tree = [Word(token, i, parse[i].tag, parse[i].dep) for i, token in enumerate(tokens)]
+    for word, arc in zip(tree, parse, strict=False):  # the closing full stop has no word
+        if arc.head != word.index and arc.head < len(tree):
+            word.head = tree[arc.head]
+            word.head.children.append(word)
+    return tree

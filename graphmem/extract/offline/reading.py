@@ -1,0 +1,190 @@
+"""One parsed sentence to proposals."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime
+
+from graphmem.extract.offline.actions import Actions
+from graphmem.extract.offline.change import Changes
+from graphmem.extract.offline.clauses import Clause, Clauses
+from graphmem.extract.offline.discourse import Discourse, Mention
+from graphmem.extract.offline.english import words
+from graphmem.extract.offline.masking import Sentence
+from graphmem.extract.offline.mentions import Mentions
+from graphmem.extract.offline.parsing import Parser, Word
+from graphmem.extract.offline.relations import Link, Relations, coin, spare
+from graphmem.extract.offline.roles import Roles
+from graphmem.extract.offline.timing import Timing, timing
+from graphmem.extract.protocol import Proposal
+from graphmem.ontology import Ontology
+
+_NAMED_KINDS = ("person", "organization", "place")
+
+
+class Reader:
+    def __init__(self, ontology: Ontology, parser: Parser) -> None:
+        self._ontology, self._lexicon = ontology, parser.lexicon
+        self._relations = Relations(ontology)
+        self._roles = Roles(self._relations)
+        self._actions = Actions(self._relations, self._roles)
+        self._changes = Changes(self._relations, self._roles, parser.is_place)
+
+    def read(
+        self, text: str, sentence: Sentence, tree: list[Word], discourse: Discourse, at: datetime
+    ) -> list[Proposal]:
+        """What the sentence claims. `discourse` learns what it names."""
+        mentions = Mentions(text, tree, discourse, self._ontology, self._lexicon)
+        clauses = Clauses(sentence, tree, mentions, self._lexicon)
+        speaker = discourse.refer("i") if discourse.speaker else None
+        before, topics = list(discourse.recent), []
+        said: list[tuple[Link, Clause]] = []
+        for verb in clauses.verbs() if sentence.factual else ():
+            if clause := clauses.read(verb, speaker):
+                links = self._links(clause)
+                said += [(link, clause) for link in links]
+                _learn(discourse, clause, links)
+                if verb.dep not in ("relcl", "acl"):
+                    topics += _topics(clause)
+        if sentence.factual:
+            said += [(link, Clause("be")) for link in self._asides(tree, mentions)]
+        names = [m for w in reversed(tree) if w.token.form == "name" and (m := mentions.one(w))]
+        discourse.recent = before
+        discourse.notice([m for m in names if m.shape == "name"] + topics[::-1])
+        return list(dict.fromkeys(self._proposals(said, sentence, at)))
+
+    def _links(self, clause: Clause) -> list[Link]:
+        rivals = [m for m in clause.after("without") if clause.verb != "be" or m.specific]
+        links = self._changes.read(clause)
+        if not links:
+            links = (
+                self._roles.copular(clause) if clause.verb == "be" else self._actions.read(clause)
+            )
+        links = [link for link in links if _is_worth_keeping(link)]
+        if links and not clause.negated:  # "uses Yarn instead of npm"
+            first = links[0]
+            stated = [*clause.objects, *(m for _, m in clause.obliques)]
+            side = "object" if any(m.text == first.object.text for m in stated) else "subject"
+            links += [replace(first, ends=True, **{side: m}) for m in rivals]
+        return links
+
+    def _asides(self, tree: list[Word], mentions: Mentions) -> Iterator[Link]:
+        """What noun phrases say on their own: "my sister Ana", "Graz, Austria"."""
+        for word in tree:
+            if pair := mentions.apposition(word):
+                name, described = pair
+                if described.owner or described.attached or described.article == "a":
+                    yield from filter(_is_worth_keeping, self._roles.equate(name, described))
+            following = tree[word.index + 1 : word.index + 3]
+            if word.token.form == "name" and len(following) == 2 and following[0].lower == ",":
+                country = following[1].lower in words("countries") and word.lower not in words(
+                    "countries"
+                )
+                inner, outer = mentions.phrase(word), mentions.phrase(following[1])
+                if country and inner and outer and inner.kind != "person":
+                    yield Link(inner, coin("is in"), outer)
+
+    def _proposals(
+        self, said: list[tuple[Link, Clause]], sentence: Sentence, at: datetime
+    ) -> Iterator[Proposal]:
+        filled: dict[tuple[str, str, datetime | None], str] = {}
+        for link, clause in said:
+            when = timing(link, clause, at)
+            if when is None:
+                continue
+            if when.ends:
+                for ending in self._endings(link, clause):
+                    yield self._proposal(ending, when, sentence)
+                continue
+            assert link.predicate
+            # A sentence that gives one slot two values at once does not mean either to replace.
+            key = (link.subject.text, link.predicate.name, when.t_valid or when.t_invalid)
+            if (link.temporary or clause.cued("temporary")) and not when.temporary:
+                link = spare(link, "temporarily")
+            elif (
+                _is_vague(link, clause)
+                or filled.setdefault(key, link.object.text) != link.object.text
+            ):
+                link = spare(link)
+            elif clause.cued("also") and link.predicate.affiliation and clause.verb != "be":
+                link = spare(link)
+            yield self._proposal(link, when, sentence)
+
+    def _endings(self, link: Link, clause: Clause) -> Iterator[Link]:
+        yield link
+        name = link.predicate.name.replace("_", " ") if link.predicate else ""
+        if name in words("symmetric_wordings"):
+            yield replace(link, subject=link.object, object=link.subject)
+        if clause.cued("ceased") and name in ("works at", "is with", "is at", "part of", "on team"):
+            yield replace(link, predicate=None)  # and with the job go its posts
+
+    def _proposal(self, link: Link, when: Timing, sentence: Sentence) -> Proposal:
+        predicate = link.predicate
+        known = predicate and self._ontology.predicate(predicate.name)
+        fields = {name: getattr(when, name) for name in Timing.__slots__ if name != "ends"}
+        return Proposal(
+            subject=link.subject.text,
+            predicate=known.name if known else predicate,
+            object=link.object.text,
+            span=sentence.span,
+            kind="ends" if when.ends else "holds",
+            subject_kind=_kind(link.subject, predicate and predicate.subject_kind, subject=True),
+            object_kind=_kind(link.object, predicate and predicate.object_kind, subject=False),
+            **fields,
+        )
+
+
+def _kind(mention: Mention, usual: str | None, *, subject: bool) -> str | None:
+    kind = mention.kind or (usual if mention.shape == "name" and usual != "organization" else None)
+    if kind == "thing" or (kind == "value" and subject):
+        return None
+    return kind
+
+
+def _learn(discourse: Discourse, clause: Clause, links: list[Link]) -> None:
+    """Let later clauses of the same sentence refer to this one."""
+    for link in links:
+        if link.predicate:
+            ends = (
+                (link.subject, link.predicate.subject_kind),
+                (link.object, link.predicate.object_kind),
+            )
+            for mention, usual in ends:
+                if mention.shape == "name" and (kind := mention.kind or usual):
+                    discourse.kinds.setdefault(mention.text, kind)
+    others = [m for m in [*clause.objects, *(m for _, m in clause.obliques)] if m.shape == "name"]
+    discourse.notice(others[::-1] + _topics(clause))
+
+
+def _topics(clause: Clause) -> list[Mention]:
+    """What a clause is about. "The CEO of Acme is Dana" is about Acme and Dana."""
+    topics = []
+    for subject in clause.subjects[:1]:
+        if subject.owner and clause.verb == "be" and any(m.specific for m in clause.objects):
+            topics += [subject.owner, *(m for m in clause.objects if m.kind == "person")]
+        elif subject.shape == "name" or subject.article == "the" or subject.owner:
+            topics.append(subject)
+    return topics
+
+
+def _is_worth_keeping(link: Link) -> bool:
+    if link.subject.text.casefold() == link.object.text.casefold():
+        return False
+    for mention in (link.subject, link.object):
+        if mention.shape == "common":
+            if mention.noun in words("vague_nouns") and mention.text.lower().split()[-1].startswith(
+                mention.noun
+            ):
+                return False
+            if mention.article not in ("", "a", "the", "no", "both"):
+                return False
+    return link.subject.shape != "adjective"
+
+
+def _is_vague(link: Link, clause: Clause) -> bool:
+    """ "Lives in a small flat" names no rival to Oslo."""
+    wanted = link.predicate.object_kind if link.predicate else None
+    if wanted not in _NAMED_KINDS or link.object.shape == "name":
+        return False
+    if wanted == "place":
+        return True
+    return link.object.article != "the" and not (clause.cued("now") or link.change)

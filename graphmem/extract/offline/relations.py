@@ -1,0 +1,106 @@
+"""From wordings to predicates: the ontology's where it has one, or else a new definition."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from graphmem.extract.offline.discourse import Mention
+from graphmem.extract.offline.english import singular, words
+from graphmem.names import predicate_key
+from graphmem.ontology import Ontology, Predicate
+from graphmem.ontology.schema import Reading
+
+# Kinds that are things too, though a better word is known for them.
+_THINGS = ("team", "product", "place", "organization")
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """A relation between two mentions, in its stored direction and with no time yet."""
+
+    subject: Mention
+    predicate: Predicate | None
+    """`None` stands for every affiliation."""
+    object: Mention
+    ends: bool = False
+    change: bool = False
+    """It comes of an event, so a date is its start, and a past tense does not mean that it is over."""
+    temporary: bool = False
+
+
+def coin(
+    wording: str, *, one: bool = False, affiliation: bool = False, phrase: str = ""
+) -> Predicate:
+    plain = wording.replace("{", "").replace("}", "")
+    return Predicate(
+        name=predicate_key(plain),
+        cardinality="one" if one else "many",
+        affiliation=affiliation,
+        phrase=(phrase or "{subject} @ {object}").replace("@", plain),
+    )
+
+
+def spare(link: Link, prefix: str = "also") -> Link:
+    """The same statement in a slot of its own, where it replaces nothing."""
+    predicate = link.predicate
+    if not predicate or predicate.cardinality == "many":
+        return link
+    name = f"{prefix}_{predicate.name}"
+    loose = Predicate(
+        name=name,
+        affiliation=predicate.affiliation,
+        phrase=predicate.phrase,
+    )
+    return replace(link, predicate=loose)
+
+
+class Relations:
+    def __init__(self, ontology: Ontology) -> None:
+        self._ontology = ontology
+
+    def known(self, subject: Mention, wordings: Sequence[str], target: Mention) -> Link | None:
+        """The ontology's reading of the first of the wordings that it has."""
+        for wording in wordings:
+            if readings := self._ontology.lookup(wording):
+                best = max(readings, key=lambda reading: _fit(reading, subject, target))
+                ends = (target, subject) if best.inverse else (subject, target)
+                return Link(ends[0], best.predicate, ends[1])
+        return None
+
+    def worded(self, subject: Mention, wording: str, target: Mention) -> Link:
+        return self.known(subject, [wording], target) or Link(subject, coin(wording), target)
+
+    def role(
+        self, owner: Mention, role: Mention, holder: Mention, *, several: bool = False
+    ) -> Link:
+        """ "The <role> of <owner> is <holder>"."""
+        name = role.role
+        if name.split()[-1:] == [singular(name.split()[-1]) + "s"] and (
+            several or role.noun in words("plural_nouns")
+        ):
+            name = name[:-1]
+        personal = role.noun in words("person_nouns", "kin_nouns")
+        if personal and holder.shape == "name" and not holder.kind:
+            holder = replace(holder, kind="person")
+        if link := self.known(holder, [f"{name} of"], owner):
+            return link
+        one = not several and role.noun not in words("plural_nouns")
+        verb = "are" if role.plural and name == role.role else "is"
+        phrase = "{object} is the @ of {subject}" if one else "{object} is a @ of {subject}"
+        if not personal and one:
+            phrase = f"The @ of {{subject}} {verb} {{object}}"
+        post = role.noun not in words("kin_nouns") and holder.shape == "name"
+        return Link(owner, coin(name, one=one, affiliation=post, phrase=phrase), holder)
+
+
+def _fit(reading: Reading, subject: Mention, target: Mention) -> int:
+    first, second = (target, subject) if reading.inverse else (subject, target)
+    predicate = reading.predicate
+    return _agreement(predicate.subject_kind, first) + _agreement(predicate.object_kind, second)
+
+
+def _agreement(wanted: str | None, mention: Mention) -> int:
+    if wanted is None or mention.kind is None:
+        return 0
+    if wanted == mention.kind:
+        return 2
+    return 0 if wanted == "thing" and mention.kind in _THINGS else -3

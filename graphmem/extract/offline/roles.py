@@ -1,0 +1,213 @@
+"""What "is" says: roles, attributes and descriptions. Appositions say the same without the verb."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from graphmem.extract.offline.clauses import Clause
+from graphmem.extract.offline.discourse import Mention
+from graphmem.extract.offline.english import words
+from graphmem.extract.offline.relations import Link, Relations, coin
+
+Obliques = Sequence[tuple[str, Mention]]
+
+_OWNING = ("at", "for", "on", "with", "in", "to", "within")
+
+
+def slot(role: Mention, obliques: Obliques = ()) -> Mention | None:
+    """The phrase as an attribute or a post with an owner, if it is one."""
+    if role.shape != "common":
+        return None
+    places = [*role.attached, *obliques]
+    holders = [m for link in _OWNING for said, m in places if said == link and _can_own(m)]
+    if role.owner and role.link == "'s" or not holders:
+        return role if role.owner else None
+    holder = holders[0]
+    if role.owner and role.link == "of":
+        # "Head of design at Acme" is a post at Acme. "CEO of Acme in Leeds" is not one in Leeds.
+        at = any(said in ("at", "for") and m == holder for said, m in places)
+        bare = role.owner.shape == "common" and not role.owner.article
+        if not (bare or (at and role.noun in words("person_nouns"))):
+            return role
+    return replace(role, role=role.text.lower(), owner=holder, link="at")
+
+
+def _can_own(mention: Mention) -> bool:
+    return mention.shape == "name" or mention.article == "the" or mention.link == "'s"
+
+
+class Roles:
+    def __init__(self, relations: Relations) -> None:
+        self._relations = relations
+
+    def copular(self, clause: Clause) -> list[Link]:
+        links: list[Link] = []
+        for subject in clause.subjects:
+            if not clause.objects:
+                links += self._placed(subject, clause.obliques)
+            several = len(clause.subjects) > 1 or len(clause.objects) > 1
+            for complement in clause.objects:
+                links += self.equate(subject, complement, clause.obliques, several=several)
+        return links
+
+    def equate(
+        self, left: Mention, right: Mention, obliques: Obliques = (), *, several: bool = False
+    ) -> list[Link]:
+        if right.shape == "adjective":
+            return self._described(left, right, obliques)
+        own, other = slot(left), slot(right, obliques)
+        if own and own.owner and _is_value_of(own, right, other):
+            return [self.filled(own, right, several=several), *self._places(right, obliques)]
+        if right.shape == "common" and (other or right.article != "the" or left.specific):
+            return self.holds_post(left, right, obliques, several=several)
+        if right.shape == "value" and left.specific:
+            return [self._measured(left, right)]
+        if left.shape == "common" and right.specific and left.article == "the":
+            return [self._relations.worded(left, "current value", right)]
+        if left.specific and right.specific:
+            return [self._relations.worded(left, "is a", right), *self._places(left, obliques)]
+        return []
+
+    def filled(self, role: Mention, holder: Mention, *, several: bool = False) -> Link:
+        assert role.owner
+        several = (several and role.plural) or role.article == "a"
+        link = self._relations.role(role.owner, role, holder, several=several)
+        return _qualified(link, role)
+
+    def holds_post(
+        self, holder: Mention, role: Mention, obliques: Obliques = (), *, several: bool = False
+    ) -> list[Link]:
+        """The holder is "the CEO of Acme", "a nurse at Corvo", "a town in Peru" or "a vegan"."""
+        post = slot(role, obliques)
+        places = [*role.attached, *obliques]
+        job = role.noun in words("person_nouns")
+        unique = role.article == "the" or role.link == "'s" or (job and not role.article)
+        if post and post.owner and unique:
+            return [self.filled(post, holder, several=several)]
+        if role.article == "the" and not role.owner and job:
+            return [_qualified(self._relations.worded(role, "current value", holder), role)]
+        if role.owner and role.link == "of" and not (job and post and post.link == "at"):
+            wordings = [f"{role.role} of", f"{role.noun} of"]
+            link = self._relations.known(holder, wordings, role.owner)
+            if not link or (link.predicate and link.predicate.cardinality == "one"):
+                article = "a " if role.article else ""
+                predicate = coin(
+                    wordings[0], affiliation=True, phrase=f"{{subject}} is {article}@ {{object}}"
+                )
+                link = Link(holder, predicate, role.owner)
+            return [_qualified(link, role), *self._places(holder, places)]
+        links = [
+            self._situated(holder, role, link, m)
+            for link, m in dict.fromkeys(places)
+            if _can_own(m)
+        ]
+        if job or not links:
+            described = replace(role, kind="value", text=f"{role.article} {role.text}".strip())
+            wording = "works as" if job else "is a"
+            links.append(
+                self._relations.worded(
+                    holder, wording, replace(described, text=role.text) if job else described
+                )
+            )
+        return [_qualified(link, role) for link in links]
+
+    def _situated(self, holder: Mention, role: Mention, link: str, place: Mention) -> Link:
+        if known := self._relations.known(holder, [f"{role.noun} {link}"], place):
+            return known
+        if role.noun in words("person_nouns") and link in ("at", "with") and place.kind != "place":
+            return self._relations.worded(holder, "works at", place)
+        if link == "from":
+            return self._relations.worded(holder, "comes from", place)
+        phrase = "{subject} is a @ {object}"
+        return Link(holder, coin(f"{role.noun} {link}", affiliation=True, phrase=phrase), place)
+
+    def _places(self, subject: Mention, obliques: Obliques) -> list[Link]:
+        named = [
+            (link, m) for link, m in dict.fromkeys(obliques) if m.shape == "name" and m != subject
+        ]
+        return [
+            Link(subject, coin(f"is {link}"), m)
+            for link, m in named
+            if link in ("in", "from") and subject.shape == "name"
+        ]
+
+    def _described(self, subject: Mention, adjective: Mention, obliques: Obliques) -> list[Link]:
+        word = adjective.noun
+        links = []
+        for link, target in obliques:
+            known = self._relations.known(subject, [f"{word} {link}"], target)
+            if known and target.classifier not in words("telling_classifiers"):
+                links.append(known)
+            elif target.specific and subject.specific:
+                predicate = coin(f"{word} {link}", phrase="{subject} is @ {object}")
+                links.append(Link(subject, predicate, target))
+        if links:
+            return links
+        if word in words("status_adjectives") and subject.kind != "person":
+            own = slot(subject)
+            if not (own and own.noun in ("status", "state")):
+                return [self._relations.worded(subject, "status", adjective)]
+        own = slot(subject)
+        if own and not obliques and own.role.split()[-1] in words("attribute_nouns"):
+            return [self.filled(own, adjective)]
+        if word in words("trait_adjectives"):
+            return [self._relations.worded(subject, "is a", adjective)]
+        return []
+
+    def _measured(self, subject: Mention, value: Mention) -> Link:
+        if value.unit == "old" or (not value.unit and subject.kind == "person"):
+            return self._relations.worded(subject, "aged", value)
+        if value.unit.startswith("money"):
+            return self._relations.worded(subject, "costs", value)
+        if value.unit in ("", "date"):
+            return self._relations.worded(subject, "current value", value)
+        return Link(
+            subject, coin(f"is {value.unit}", one=True, phrase="{subject} is {object}"), value
+        )
+
+    def _placed(self, subject: Mention, obliques: Obliques) -> list[Link]:
+        """ "Is" with only a preposition: "is in Leeds", "is on the Pro plan", "is from Peru"."""
+        if not obliques:
+            return []
+        link, first = obliques[0]
+        if first.owner and first.link == "of":  # "in charge of"
+            if known := self._relations.known(subject, [f"{link} {first.role} of"], first.owner):
+                return [known]
+        targets = [m for said, m in obliques if said == link and (m.specific or m is first)]
+        return [found for m in targets if (found := self._place(subject, link, m))]
+
+    def _place(self, subject: Mention, link: str, target: Mention) -> Link | None:
+        own = slot(subject)
+        if own and own.owner and target.specific and link in ("in", "at", "on"):
+            if own.noun in words("attribute_nouns", "site_nouns") and own.link:
+                return self.filled(own, target)
+        last = target.text.lower().split()[-1]
+        if link == "on" and last in words("plan_nouns"):
+            return self._relations.worded(subject, "on plan", target)
+        if target.kind == "team" or link in ("from", "into"):
+            return self._relations.known(subject, [link], target) or None
+        if not target.specific:
+            return None
+        if subject.kind == "person":
+            employer = link in ("at", "with") and target.kind in (None, "organization")
+            if employer and link == "at":
+                return self._relations.worded(subject, "works at", target)
+        elif link in ("in", "at") and target.shape == "name":
+            return self._relations.worded(subject, "located in", target)
+        elif link == "on" and target.kind in ("product", "value", "thing"):
+            return self._relations.worded(subject, "runs on", target)
+        return Link(subject, coin(f"is {link}", affiliation=True), target)
+
+
+def _is_value_of(own: Mention, right: Mention, other: Mention | None) -> bool:
+    """Whether the right side fills the slot on the left, rather than describing its filler."""
+    if right.specific:
+        return True
+    if own.noun in words("kin_nouns", "person_nouns") or (other and other.link):
+        return False
+    return right.article != "a" or own.noun in words("attribute_nouns")
+
+
+def _qualified(link: Link, role: Mention) -> Link:
+    ends = bool(role.qualifiers & words("ending_adjectives"))
+    interim = bool(role.qualifiers & words("interim_adjectives"))
+    return replace(link, ends=ends, temporary=interim)

@@ -1,0 +1,138 @@
+"""Sentences and their words, with places in the text. The parser is given these, not raw text."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from graphmem.extract.offline.english import is_function_word, table, words
+
+Form = Literal["word", "name", "value", "role"]
+
+_BREAK = re.compile(r"""[.!?…]+["'”’)\]]*(?=\s|\Z)|\n|;|:(?=\s)|\s[-–—]+\s|—""")
+_LAST_WORD = re.compile(r"[\w.]*\Z")
+_NEXT_WORD = re.compile(r"\s*([\w'’]*\.?)")
+_INITIALS = re.compile(r"(?:[^\W\d]\.)*[^\W\d]|ph\.d")
+_TOKEN = re.compile(
+    r"""https?://\S*[\w/]
+    | [\w.+-]{1,64}@\w[\w.-]*\w
+    | \+?\d{1,4}(?:[ ]\d{2,4}){2,5}\b
+    | (?:[^\W\d]\.){2,}(?!\w)
+    | w/(?=\s)
+    | (?:[$€£¥#@+]|(?<!\S)[-.](?=\w))?\w[\w\u0300-\u036f]*(?:(?:[-–'’./+&:]|(?<=\d),(?=\d{3}))\w+)*[%+#°]*
+    | ['’]s\b
+    | \S""",
+    re.X,
+)
+_CLITIC = re.compile(r"(?<=\w)(?:n't|'(?:s|m|re|ve|ll|d))\Z")
+_BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+# The parser's time and memory grow with length, and nothing this long is one sentence.
+_LONGEST = 1000
+
+
+@dataclass(slots=True)
+class Token:
+    """A word, or several that the parser should see as one."""
+
+    text: str
+    start: int
+    end: int
+    lower: str
+    """Lower case, with contractions spelled out."""
+    form: Form = "word"
+    unit: str = ""
+    """For a value: what it counts or measures."""
+
+    @property
+    def capital(self) -> bool:
+        cased = self.text != self.text.lower() and self.lower != "i"
+        uncased = self.text[0].isalpha() and self.text.upper() == self.text.lower()
+        return self.form == "word" and (cased or uncased) and not self.text[0].isdigit()
+
+    @property
+    def numeric(self) -> bool:
+        return self.form == "word" and self.text.lstrip("$€£¥#+-.")[:1].isdigit()
+
+
+def join(text: str, tokens: list[Token], form: Form, unit: str = "") -> Token:
+    start, end = tokens[0].start, tokens[-1].end
+    return Token(text[start:end], start, end, text[start:end].lower(), form, unit)
+
+
+def phrase_at(tokens: list[Token], index: int, phrases: frozenset[str], longest: int = 4) -> int:
+    """The length of the longest of the phrases that starts here, or 0."""
+    found, phrase = 0, ""
+    for length, token in enumerate(tokens[index : index + longest], start=1):
+        phrase = f"{phrase} {token.lower}" if phrase else token.lower
+        if phrase in phrases:
+            found = length
+    return found
+
+
+def sentences(text: str) -> Iterator[tuple[int, int]]:
+    start = 0
+    ends = [match.end() for match in _BREAK.finditer(text) if _ends_sentence(text, match)]
+    for end in [*ends, len(text)]:
+        piece = text[start:end]
+        if piece.strip() and len(piece) <= _LONGEST:
+            yield start + len(piece) - len(piece.lstrip()), start + len(piece.rstrip())
+        start = end
+
+
+def _ends_sentence(text: str, match: re.Match[str]) -> bool:
+    mark = match[0].strip()
+    last = _LAST_WORD.search(text, max(0, match.start() - 30), match.start())
+    following = _NEXT_WORD.match(text, match.end())
+    before, after = last[0] if last else "", following[1] if following else ""
+    opens = after[:1].isupper() and is_function_word(after.lower())
+    if match[0] == "\n":
+        # A line that was only wrapped goes on in lower case after a word that cannot end one.
+        return not (is_function_word(before) and before not in words("pronouns"))
+    if mark == ".":
+        short = before.lower() in words("abbreviations") or _INITIALS.fullmatch(before.lower())
+        month = after[:1].isdigit() and before.istitle() and len(before) <= 4
+        ordinal = before.isdigit() and len(before) == 1 and after.isupper() and len(after) > 1
+        return opens or not (short or month or ordinal)
+    if mark in ("!", "?"):
+        return not (before[:1].isupper() and after in words("auxiliaries"))
+    if mark in (":", "-", "–"):  # inside a title, unless the left side is only a label
+        titled = before[:1].isupper() or before.isdigit()
+        label = before.lower() in words("openers") or after.lower() in words("pronouns")
+        return label or not (titled and after[:1].isupper())
+    return True
+
+
+def tokenize(text: str, start: int, end: int) -> list[Token]:
+    """The tokens of one sentence, without its asides in brackets and its closing mark."""
+    asides = [match.span() for match in _BRACKETS.finditer(text, start, end)]
+    tokens: list[Token] = []
+    for match in _TOKEN.finditer(text, start, end):
+        if any(low <= match.start() < high for low, high in asides):
+            continue
+        if match[0] == "." and tokens and _takes_stop(tokens[-1], match.start(), end):
+            tokens[-1] = join(text, [tokens[-1], Token(".", *match.span(), ".")], "word")
+        else:
+            tokens += _spelled_out(match[0], *match.span())
+    while tokens and not any(c.isalnum() or c in "\"”'’" for c in tokens[-1].text):
+        tokens.pop()
+    return tokens
+
+
+def _takes_stop(token: Token, stop: int, end: int) -> bool:
+    if token.end != stop or token.text.endswith("."):
+        return False
+    return stop + 1 < end or token.lower in words("company_suffixes")
+
+
+def _spelled_out(word: str, start: int, end: int) -> list[Token]:
+    lower = word.lower().replace("’", "'")
+    if lower in table("spellings") and (word[1:] == word[1:].lower() and word != "U"):
+        return [Token(part, start, end, part) for part in table("spellings")[lower].split()]
+    clitic = _CLITIC.search(lower) if "'" in lower else None
+    if not clitic:
+        return [Token(word, start, end, lower)]
+    cut = len(word) - len(clitic[0])
+    stem, ending = lower[: clitic.start()], table("contractions").get(clitic[0], "'s")
+    if ending == "'s" and is_function_word(stem):
+        ending = "is"
+    return [Token(word[:cut], start, start + cut, stem), Token(ending, start + cut, end, ending)]
