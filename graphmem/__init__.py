@@ -1,5 +1,6 @@
 """A bi-temporal knowledge graph: memory for AI agents that stays true when facts change."""
 
+from graphmem.derive.records import Action, BeliefChange, Community, Consolidation, Summary
 from graphmem.errors import (
     AuthenticationFailed,
     Conflict,
@@ -9,6 +10,7 @@ from graphmem.errors import (
     InvalidInput,
     ModelError,
     NotFound,
+    StaleBelief,
     StoreError,
     StoreUnavailable,
     UnsupportedFormat,
@@ -18,9 +20,13 @@ from graphmem.memory import Memory
 from graphmem.model import Claim, Entity, Episode, Explanation, Fact, Receipt
 
 __all__ = [
+    "Action",
     "AuthenticationFailed",
+    "BeliefChange",
     "Claim",
+    "Community",
     "Conflict",
+    "Consolidation",
     "EmbedderMismatch",
     "Entity",
     "Episode",
@@ -36,7 +42,9 @@ __all__ = [
     "NotFound",
     "Receipt",
     "RowError",
+    "StaleBelief",
     "StoreError",
     "StoreUnavailable",
+    "Summary",
     "UnsupportedFormat",
 ]

@@ -19,6 +19,7 @@ _AREAS = [
     "reading",
     "entities",
     "importing",
+    "deriving",
     "upkeep",
 ]
 

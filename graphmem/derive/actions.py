@@ -16,7 +16,7 @@ from graphmem.errors import NotFound
 from graphmem.graph import records
 from graphmem.graph.commit import Commit
 from graphmem.graph.ledger import Ledger, pages
-from graphmem.graph.view import View
+from graphmem.graph.view import View, open_view
 from graphmem.rows import ActionRow, FactRow
 from graphmem.stores.tables import AFTER_ALL
 from graphmem.times import moment, read_instant
@@ -88,19 +88,21 @@ def note_failure(commit: Commit, id: str, error: str) -> None:
         commit.insert(with_details(row, error=error))
 
 
-def newest_first(ledger: Ledger) -> Iterator[list[ActionRow]]:
+def listed(ledger: Ledger, author: str | None, run: str | None) -> Iterator[Action]:
+    """Newest first, a page at a time."""
     below = AFTER_ALL
     while page := ledger.store.scan(
         ActionRow, ledger.namespace, "id", [("", below)], limit=_PAGE, backwards=True
     ):
-        yield page
-        if len(page) < _PAGE:
-            return
+        if rows := [r for r in page if author in (None, r.author) and run in (None, r.run)]:
+            yield from explained(ledger, rows)
         below = page[-1].id
 
 
-def explained(view: View, rows: Sequence[ActionRow]) -> list[Action]:
+def explained(ledger: Ledger, rows: Sequence[ActionRow]) -> list[Action]:
     """With their beliefs as they stood, and what has been corrected since."""
+    # Opened after the rows were read, so that it has every commit which they name.
+    view = open_view(ledger)
     ids = (id for row in rows for id in row.fact_ids)
     facts = {fact.id: fact for fact in view.ledger.find(FactRow, "id", ids)}
     held = [_beliefs(view, row, facts) for row in rows]

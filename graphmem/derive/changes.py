@@ -60,8 +60,8 @@ def touched(view: View, since: int) -> Iterator[str]:
         yield from _ends(store.scan(FactRow, namespace, "changed", [(since + 1, OPEN)]))
 
 
-def untouched(view: View, since: int, entity_id: str | None, most: int) -> bool:
-    """Whether no fact (of this entity) changed. It gives up, with False, at `most` changes."""
+def untouched(view: View, since: int, entity_id: str = "", most: int = 1) -> bool:
+    """Whether fewer than `most` facts changed after that commit, and none of this entity."""
     if since == view.commit:
         return True
     store, namespace = view.ledger.store, view.ledger.namespace
@@ -70,7 +70,7 @@ def untouched(view: View, since: int, entity_id: str | None, most: int) -> bool:
         ("changed", (since + 1, OPEN)),
     ):
         rows = store.scan(FactRow, namespace, field, [bounds], limit=most)
-        if len(rows) == most or (rows and entity_id is None) or entity_id in _ends(rows):
+        if len(rows) == most or entity_id in _ends(rows):
             return False
     return True
 

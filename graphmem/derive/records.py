@@ -52,6 +52,13 @@ class Consolidation(Record):
     failed: int
     """Texts that the LLM did not write. The next run tries them again."""
 
+    def __str__(self) -> str:
+        failed = f"; the LLM failed on {self.failed:,}" if self.failed else ""
+        return (
+            f"At commit {self.commit}: checked {self.checked:,} entities, and wrote "
+            f"{self.summaries:,} entity and {self.communities:,} community summaries{failed}"
+        )
+
 
 class BeliefChange(Record):
     """One way in which a read no longer holds."""

@@ -4,16 +4,14 @@ import json
 import logging
 from collections.abc import Sequence
 from datetime import tzinfo
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from graphmem.derive.english import english
 from graphmem.errors import ModelError
+from graphmem.llm import Chat, EndpointUnusable
 from graphmem.names import digest
 from graphmem.rows import FactRow, lasts
 from graphmem.times import moment
-
-if TYPE_CHECKING:
-    from graphmem.llm import Chat
 
 _LINE_CHARACTERS = 300
 _REPLY_TOKENS = 2048
@@ -50,7 +48,7 @@ class Text(NamedTuple):
 class Wording:
     """Writes texts for one read or one job. Once the LLM is unreachable it is left alone."""
 
-    def __init__(self, zone: tzinfo, chat: "Chat | None" = None) -> None:
+    def __init__(self, zone: tzinfo, chat: Chat | None = None) -> None:
         self._zone = zone
         self._chat = chat
         self.model = None if chat is None else chat.endpoint.spec
@@ -61,11 +59,11 @@ class Wording:
 
     def line(self, row: FactRow, commit: int) -> str:
         words = english()
-        fact, start = shorten(row.text).removesuffix("."), self._day(row.t_valid)
+        fact, start = shorten(row.text).removesuffix("."), day(row.t_valid, self._zone)
         if row.t_invalid is None:
             line = words.since.format(fact=fact, start=start)
         else:
-            line = words.between.format(fact=fact, start=start, end=self._day(row.t_invalid))
+            line = words.between.format(fact=fact, start=start, end=day(row.t_invalid, self._zone))
         disputed = any(link.role == "rival" and lasts(link, commit) for link in row.links)
         return line + words.disputed * disputed
 
@@ -80,9 +78,7 @@ class Wording:
             return Text(draft.digest, draft.extract, None), False
         return Text(draft.digest, prose, self.model), True
 
-    def _ask(self, chat: "Chat", draft: Draft) -> str | None:
-        from graphmem.llm import EndpointUnusable
-
+    def _ask(self, chat: Chat, draft: Draft) -> str | None:
         if self._down:
             return None
         data = json.dumps({"about": draft.topic, "facts": draft.lines}, ensure_ascii=False)
@@ -97,10 +93,11 @@ class Wording:
             return None
         return reply.text
 
-    def _day(self, instant: int) -> str:
-        when = moment(instant)
-        # The first and last days of the calendar do not exist in every zone.
-        return (when.astimezone(self._zone) if 1 < when.year < 9999 else when).date().isoformat()
+
+def day(instant: int, zone: tzinfo) -> str:
+    when = moment(instant)
+    # The first and last days of the calendar do not exist in every zone.
+    return (when.astimezone(zone) if 1 < when.year < 9999 else when).date().isoformat()
 
 
 def shorten(text: str, most: int = _LINE_CHARACTERS) -> str:

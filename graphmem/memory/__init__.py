@@ -1,5 +1,6 @@
 """The public face. Each part checks its arguments and delegates."""
 
+from graphmem.memory.deriving import Deriving
 from graphmem.memory.entities import Entities
 from graphmem.memory.importing import Importing
 from graphmem.memory.reading import Reading
@@ -8,6 +9,7 @@ from graphmem.memory.writing import Writing
 
 
 class Memory(
+    Deriving,
     Writing,
     Reading,
     Entities,
