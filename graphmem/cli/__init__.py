@@ -21,6 +21,7 @@ _AREAS = [
     "importing",
     "deriving",
     "upkeep",
+    "demo",
 ]
 
 
