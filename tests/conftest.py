@@ -1,6 +1,7 @@
 """Fixtures. A test that takes `mem`, `open_memory` or `cli` runs on both real stores."""
 
 import json
+import os
 import uuid
 from contextlib import ExitStack
 from typing import NamedTuple
@@ -28,10 +29,20 @@ class Place(NamedTuple):
         return Memory(self.address, **{"namespace": self.namespace, "auth": self.auth, **options})
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
         if {"neo4j_server", "private_neo4j"} & set(item.fixturenames):
             item.add_marker("neo4j")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """In CI, a test that cannot run has failed."""
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"skipped in CI: {report.longrepr}"
+    return report
 
 
 @pytest.fixture(autouse=True)
