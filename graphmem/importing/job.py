@@ -25,6 +25,10 @@ BATCH_TEXTS = 128
 BATCH_CHARACTERS = 2_000_000
 ERRORS_KEPT = 10_000
 _EXPORT_LINES_A_TICK = 5000
+VECTORS_TRAIL = (
+    "the new facts have no vectors yet: time queries and recall by keyword or graph see them now, "
+    "and Memory.embed_pending() completes recall by meaning"
+)
 
 
 def batches(stream: Iterable[Entry]) -> Iterator[list[Entry]]:
@@ -48,6 +52,10 @@ def batches(stream: Iterable[Entry]) -> Iterator[list[Entry]]:
             stamp = draft.recorded_at
     if batch:
         yield batch
+
+
+def _has_facts(batch: list[Entry]) -> bool:
+    return any(entry.draft and entry.draft.assertion for entry in batch)
 
 
 class Job:
@@ -137,6 +145,7 @@ class Job:
 
     def _feed(self, feed: Feed) -> None:
         for batch in batches(entries(feed, self._options, self._ledger, self._notes)):
+            before = self._added
             results = iter(self._write([entry for entry in batch if entry.draft]))
             for entry in batch:
                 result = next(results) if entry.draft else None
@@ -146,6 +155,8 @@ class Job:
                     self._skipped += 1
                 else:
                     self._reject(feed.name, entry, result)
+            if not self._dry_run and self._added > before and _has_facts(batch):
+                self._notes.add(VECTORS_TRAIL)
             self._tell(feed.name)
 
     def _write(self, batch: list[Entry]) -> list[Result]:

@@ -176,7 +176,8 @@ class Shaper:
                 extras[name] = value.isoformat() if isinstance(value, date | time) else value
                 if isinstance(value, Decimal):
                     extras[name] = str(value)
-                if name not in self._announced and len(self._announced) < 20:
+                usable = fact or "text" in layout.columns
+                if usable and name not in self._announced and len(self._announced) < 20:
                     self._announce(name, layout, fact)
         return extras
 

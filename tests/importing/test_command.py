@@ -15,6 +15,7 @@ def test_bad_rows_are_named_saved_and_shown_in_the_exit_status(cli, mem, write, 
     assert f"{source}:3: t_valid is not a time" in ran.err
     assert "1 added, 0 skipped, 1 rejected" in ran.out
     assert str(rejects) in ran.out
+    assert "no vectors yet" in ran.err
 
     rejects.write_bytes(rejects.read_bytes().replace(b'"never"', b'"2021"'))
     assert cli("import", rejects).status == 0

@@ -69,7 +69,7 @@ def test_the_last_row_settles_the_order_for_the_first_batch(local, write):
     report = local.import_file(write("a.csv", table(*["03/04/2024,"] * 2100, "25/04/2024,")))
 
     assert start(local, "S0") == date(2024, 4, 3)
-    assert report.notes == ["t_valid was read day first, because of '25/04/2024'"]
+    assert report.notes[0] == "t_valid was read day first, because of '25/04/2024'"
 
 
 def test_another_column_settles_the_order_where_a_column_shows_none(local, write):
