@@ -10,7 +10,7 @@ RETURN a.action AS action, a.at AS at, a.commit_number AS `commit`, a.author AS 
        a.run AS run, a.outcome AS outcome, a.episode_ids AS recalled,
        s.name AS subject, f.predicate AS predicate, o.name AS object,
        f.t_valid AS t_valid, f.t_invalid AS t_invalid, f.id AS id,
-       [i IN range(0, size(f.link_role) - 1)
+       [i IN range(0, coalesce(size(f.link_role), 0) - 1)
         WHERE f.link_role[i] = 'source' AND f.link_created[i] <= a.commit_number
           AND (f.link_expired[i] = 0 OR f.link_expired[i] > a.commit_number)
         | f.link_episode[i]] AS sources
