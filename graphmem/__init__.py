@@ -1,5 +1,6 @@
 """A bi-temporal knowledge graph: memory for AI agents that stays true when facts change."""
 
+from graphmem.answer.records import Answer
 from graphmem.derive.records import Action, BeliefChange, Community, Consolidation, Summary
 from graphmem.errors import (
     AuthenticationFailed,
@@ -21,6 +22,7 @@ from graphmem.model import Claim, Entity, Episode, Explanation, Fact, Receipt
 
 __all__ = [
     "Action",
+    "Answer",
     "AuthenticationFailed",
     "BeliefChange",
     "Claim",

@@ -17,6 +17,7 @@ from graphmem.errors import GraphmemError
 _AREAS = [
     "writing",
     "reading",
+    "asking",
     "entities",
     "importing",
     "deriving",

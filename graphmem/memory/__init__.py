@@ -1,5 +1,6 @@
 """The public face. Each part checks its arguments and delegates."""
 
+from graphmem.memory.asking import Asking
 from graphmem.memory.deriving import Deriving
 from graphmem.memory.entities import Entities
 from graphmem.memory.importing import Importing
@@ -9,6 +10,7 @@ from graphmem.memory.writing import Writing
 
 
 class Memory(
+    Asking,
     Deriving,
     Writing,
     Reading,

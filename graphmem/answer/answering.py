@@ -1,0 +1,95 @@
+"""From a question to its best path: each name that it holds is tried as the start."""
+
+from datetime import datetime
+
+from graphmem.answer.fit import Fitter
+from graphmem.answer.meaning import Meanings
+from graphmem.answer.mentions import Mention, find_mentions
+from graphmem.answer.question import read_question
+from graphmem.answer.records import Answer
+from graphmem.answer.relations import Relation, describe
+from graphmem.answer.search import Search, Trail
+from graphmem.dates import Period, find_periods
+from graphmem.embed.protocol import Embedder
+from graphmem.graph import records
+from graphmem.graph.catalog import Definition
+from graphmem.graph.view import View
+from graphmem.ontology import Ontology
+from graphmem.times import micros, moment, optional_moment
+
+_WORDS = 24
+"""Content words. The work grows fast with them, and four hops need far fewer."""
+
+
+class Answerer:
+    """It keeps only what words mean, never a fact, so no write makes it stale."""
+
+    def __init__(self, embedder: Embedder, ontology: Ontology) -> None:
+        self._meanings = Meanings(embedder)
+        self._ontology = ontology
+        self._relations: dict[Definition, Relation] = {}
+
+    def answer(
+        self, view: View, question: str, *, timed: bool, believed_at: datetime | None
+    ) -> Answer | None:
+        """With `timed`, the view's time was the caller's choice, and wins over the question's."""
+        periods = _periods(view, question)
+        found: list[tuple[list[Trail], int | None]] = []
+        for mention in find_mentions(view, question):
+            dates = [p for p in periods if p.core[1] <= mention.start or mention.end <= p.core[0]]
+            instants = [view.as_of] if timed or not dates else _instants(dates, view)
+            for instant in instants:
+                if trails := self._trails(view._replace(as_of=instant), question, mention, dates):
+                    found.append((trails, instant if timed or dates else None))
+                    break
+        if not found:
+            return None
+        (best, *rest), as_of = min(found, key=lambda each: each[0][0].rank)
+        others = (trail.end.name for trail in rest if trail.route == best.route)
+        return Answer(
+            value=best.end.name,
+            path=[records.fact(row, view.commit) for row in best.rows],
+            others=[name for name in dict.fromkeys(others) if name != best.end.name],
+            question=question,
+            commit=view.commit,
+            as_of=optional_moment(as_of),
+            believed_at=believed_at,
+        )
+
+    def _trails(self, view: View, text: str, mention: Mention, dates: list[Period]) -> list[Trail]:
+        question = read_question(text, (mention.start, mention.end), [p.span for p in dates])
+        if question is None or not 0 < len(question.left) + len(question.right) <= _WORDS:
+            return []
+        fitter = Fitter(question, self._meanings)
+        search = Search(view, question, fitter, lambda name: self._relation(view, name))
+        return search.run(mention.entities)
+
+    def _relation(self, view: View, predicate: str) -> Relation:
+        definition = view.catalog.definition(predicate) or Definition(predicate, "many")
+        if definition not in self._relations:
+            self._relations[definition] = describe(definition, self._ontology)
+        return self._relations[definition]
+
+
+def _periods(view: View, question: str) -> list[Period]:
+    assert view.as_of is not None
+    ahead = "will" in question.casefold().split()
+    try:
+        now = moment(view.as_of).astimezone(view.ledger.zone)
+        return find_periods(question, now, prefer="future" if ahead else "past")
+    except (OverflowError, ValueError):  # The view is at an end of the calendar.
+        return []
+
+
+def _instants(dates: list[Period], view: View) -> list[int | None]:
+    """The moments to try, in order. A path must hold at one moment, so two dates give none."""
+    if len(dates) > 1:
+        return []
+    assert view.as_of is not None
+    start, end = micros(dates[0].start), micros(dates[0].end)
+    if dates[0].relation in ("before", "until"):
+        return [start - 1]
+    if dates[0].relation == "after":
+        return [end]
+    last = view.as_of if start <= view.as_of < end else end - 1
+    return list(dict.fromkeys([last, (start + last) // 2, start]))

@@ -1,0 +1,134 @@
+"""The ways to say a predicate: its name, its phrase, and what the ontology adds."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from graphmem.answer.english import among, english, inflects, is_past, kind_named, stem
+from graphmem.answer.question import Role
+from graphmem.graph.catalog import Definition
+from graphmem.ontology import Ontology, Predicate
+
+_WORD = re.compile(r"[^\W_]+")
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_ASIDE = re.compile(r"\(.*?\)")
+
+
+class Wording(NamedTuple):
+    text: str
+    terms: tuple[str, ...]
+    """Its content words."""
+    subject: Role
+    object: Role
+    """What the fact's two ends are to those words."""
+    own: bool
+    """It is the predicate's name or phrase."""
+
+
+class Relation(NamedTuple):
+    name: str
+    wordings: tuple[Wording, ...]
+    subject_kind: str | None
+    object_kind: str | None
+    mutual: bool
+    locates: bool
+    """It says where its subject is."""
+    placed: bool
+    """Its object follows "in" or "at", so it can answer "where"."""
+
+
+def describe(definition: Definition, ontology: Ontology) -> Relation:
+    name = _words(_HUMP.sub(" ", definition.name))
+    wordings = [*_named(name), *_phrased(definition.phrase)]
+    own = [term for wording in wordings for term in wording.terms]
+    kinds: tuple[str | None, str | None] = (None, None)
+    for predicate, inverse in reversed(_models(definition.name, name, ontology)):
+        kinds = (predicate.subject_kind, predicate.object_kind)[:: -1 if inverse else 1]  # type: ignore[assignment]
+        for said in (predicate.name, *predicate.wordings):
+            wordings += _between(_words(said), inverse)
+        for said in predicate.inverse_wordings:
+            wordings += _between(_words(said), not inverse)
+    forward = [w.text for w in wordings if w.object is Role.OBLIQUE]
+    return Relation(
+        definition.name,
+        tuple(dict.fromkeys(wordings)),
+        kinds[0],
+        kinds[1] or (kind_named(name[-1]) if name else None),
+        mutual=any(inflects(term, "mutual") for term in own) or name[-1:] == ["with"],
+        locates=bool(own) and inflects(own[0], "locating"),
+        placed=any(text.endswith((" in", " at", " from", " to")) for text in forward),
+    )
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(text.casefold())
+
+
+def _models(name: str, words: list[str], ontology: Ontology) -> list[tuple[Predicate, bool]]:
+    """The ontology's predicates that this one is, or is a wording of, and whether inverted."""
+    if exact := ontology.predicate(name):
+        return [(exact, False)]
+    said = " ".join(words)
+    noun = said.removeprefix("has ")
+    # A bare noun names the object: `employer` reads "the object is the employer of the subject".
+    tries = [(said, False), (f"{noun} of", True)]
+    if len(words) > 1 and kind_named(words[-1]):
+        tries += [(" ".join(words[:-1]) + ending, False) for ending in ("", " in", " at")]
+    for wording, flipped in tries:
+        if readings := ontology.lookup(wording):
+            return [(reading.predicate, reading.inverse != flipped) for reading in readings]
+    return []
+
+
+def _named(words: list[str]) -> Iterator[Wording]:
+    terms = _terms(words)
+    if not terms:
+        return
+    ends_open = among(words[-1], "prepositions")
+    verbal = is_past(terms[0]) or (terms[0].endswith("s") and words[0] != "has")
+    if ends_open or verbal:
+        yield from _between(words, False, own=True)
+    if not ends_open and not is_past(terms[0]):
+        # `tags` may be a verb or a noun; the question shows which.
+        yield Wording(" ".join(terms), terms, Role.OWNER, Role.HOLDER, True)
+
+
+def _phrased(phrase: str | None) -> Iterator[Wording]:
+    if phrase is None or "{subject}" not in phrase or "{object}" not in phrase:
+        return
+    inverse = phrase.index("{object}") < phrase.index("{subject}")
+    before, between, *_ = re.split(r"\{(?:subject|object)\}", _ASIDE.sub("", phrase))
+    words = _words(between)
+    if _terms(_words(before)) or words[:1] in (["s"], ["has"]):
+        # "The colour of X is Y", "X's colour is Y", "X has the colour Y".
+        terms = _terms([word for word in _words(before) + words if word != "s"])
+        roles = (Role.HOLDER, Role.OWNER) if inverse else (Role.OWNER, Role.HOLDER)
+        if terms:
+            yield Wording(" ".join(terms), terms, *roles, True)
+    else:
+        yield from _between(words, inverse, own=True)
+
+
+def _terms(words: list[str]) -> tuple[str, ...]:
+    return tuple(word for word in words if word not in english().function_words)
+
+
+def _between(words: list[str], inverse: bool, *, own: bool = False) -> Iterator[Wording]:
+    """Words that stand between the two ends; with `inverse` the object comes first."""
+    if not (terms := _terms(words)):
+        return
+    verb = terms[0].endswith("s") and not terms[0].endswith("ss") and words[1:2] != ["of"]
+    preposition = next((word for word in words if among(word, "prepositions")), None)
+    if is_past(terms[0]):
+        roles = Role.DONE, Role.DOER if preposition == "by" else Role.OBLIQUE
+        if preposition is None:
+            roles = Role.DOER, Role.DONE
+    elif verb or stem(words[0]) == stem("has"):
+        roles = Role.DOER, Role.OBLIQUE if preposition else Role.DONE
+    elif preposition:
+        roles = Role.HOLDER, Role.OWNER
+    else:
+        roles = Role.OWNER, Role.HOLDER
+    text = " ".join(w for w in words if not among(w, "be") and not among(w, "determiners"))
+    subject, object = roles[::-1] if inverse else roles
+    yield Wording(text, terms, subject, object, own)
