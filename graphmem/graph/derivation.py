@@ -11,7 +11,7 @@ from graphmem.graph.windows import Window
 from graphmem.rows import ClaimRow, FactRow, Link
 from graphmem.stores.protocol import Reader
 from graphmem.timeline import OPEN, Span
-from graphmem.times import LATEST
+from graphmem.times import EARLIEST, LATEST
 
 Role = tuple[str, str, str]
 """A link without its commits: the role, the claim and the episode."""
@@ -99,10 +99,7 @@ class Deriver:
         added: Sequence[ClaimRow],
         withdrawn: Mapping[str, ClaimRow],
         new_entities: Collection[str],
-        *,
-        whole: Callable[[str], bool] = lambda lane: False,
     ) -> None:
-        """A lane for which `whole` is true is derived from end to end, however long it is."""
         self._reader, self._namespace, self._withdrawn = reader, namespace, withdrawn
         self._new = new_entities
         self.windows = windows.touched(catalog, added, withdrawn.values())
@@ -120,6 +117,14 @@ class Deriver:
         ]
         windows.load(reader, namespace, stored, self._all_pair_endings)
         self._fetch_pairs(stored)
+
+    def widen(self, window: Window) -> None:
+        """Derive this lane from end to end, however long it is."""
+        if (window.low, window.high) != (EARLIEST, LATEST):
+            window.low, window.high = EARLIEST, LATEST
+            whole = [(window.lane, lanes.FAR, LATEST)]
+            window.stored = self._reader.series(ClaimRow, self._namespace, whole)
+            self._fetch_pairs([window])
 
     def claims(self, window: Window) -> list[ClaimRow]:
         claims = window.stored + window.added
