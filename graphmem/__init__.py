@@ -19,6 +19,7 @@ from graphmem.errors import (
 from graphmem.importing.report import ImportProgress, ImportReport, RowError
 from graphmem.memory import Memory
 from graphmem.model import Claim, Entity, Episode, Explanation, Fact, Receipt
+from graphmem.recall.results import Recall, RecalledEpisode, RecalledFact
 
 __all__ = [
     "Action",
@@ -42,6 +43,9 @@ __all__ = [
     "Memory",
     "ModelError",
     "NotFound",
+    "Recall",
+    "RecalledEpisode",
+    "RecalledFact",
     "Receipt",
     "RowError",
     "StaleBelief",

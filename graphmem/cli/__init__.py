@@ -17,6 +17,7 @@ from graphmem.errors import GraphmemError
 _AREAS = [
     "writing",
     "reading",
+    "recalling",
     "asking",
     "entities",
     "importing",

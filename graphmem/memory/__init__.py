@@ -5,6 +5,7 @@ from graphmem.memory.deriving import Deriving
 from graphmem.memory.entities import Entities
 from graphmem.memory.importing import Importing
 from graphmem.memory.reading import Reading
+from graphmem.memory.recalling import Recalling
 from graphmem.memory.upkeep import Upkeep
 from graphmem.memory.writing import Writing
 
@@ -12,6 +13,7 @@ from graphmem.memory.writing import Writing
 class Memory(
     Asking,
     Deriving,
+    Recalling,
     Writing,
     Reading,
     Entities,

@@ -1,0 +1,119 @@
+"""Making vectors: as text is written, and afterwards for whatever has none. No lock is held."""
+
+import logging
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from graphmem.embed.protocol import Embedder
+from graphmem.errors import EmbedderMismatch, GraphmemError
+from graphmem.graph.commit import Commit
+from graphmem.graph.ledger import Ledger
+from graphmem.recall import vectors
+from graphmem.recall.cache import INDEXES
+from graphmem.recall.columns import Array
+from graphmem.recall.index import Index
+from graphmem.recall.passages import spoken
+from graphmem.recall.tables import waiting
+from graphmem.rows import EpisodeRow, FactRow, Head
+
+_BATCH = 2048
+_TEXTS_A_RECALL = 256
+_CHARACTERS_A_RECALL = 32_000
+
+_log = logging.getLogger("graphmem")
+
+
+class TextEmbedding:
+    """The `TextWatcher` of one write."""
+
+    def __init__(self, ledger: Ledger, embedder: Embedder) -> None:
+        self._ledger, self._embedder = ledger, embedder
+        self._epoch = 0
+
+    def before_text(self) -> None:
+        head = self._ledger.head()
+        vectors.check_embedder(head, self._ledger.namespace, self._embedder)
+        self._epoch = head.epoch
+
+    def after_text(self, episodes: Sequence[EpisodeRow], facts: Sequence[FactRow]) -> None:
+        ids = {episode.id for episode in episodes}
+        # A version that these texts only closed has its predecessor's text, and so its vector.
+        new = (f for f in facts if all(k.episode in ids for k in f.links if k.role == "source"))
+        texts = vectors.texts_of(episodes, new)
+        try:
+            for start in range(0, len(texts), _BATCH):
+                made = _make(self._embedder, texts[start : start + _BATCH])
+                _store(self._ledger, self._embedder, self._epoch, made)
+        except GraphmemError as error:
+            _log.warning("the text is stored, and its vectors will be made later: %s", error)
+
+
+def catch_up(ledger: Ledger, embedder: Embedder, head: Head, commit: int) -> None:
+    """One recall's share of the missing vectors. If they cannot be stored, they stay in memory."""
+    with INDEXES.using(ledger, head) as index:
+        texts = _missing(ledger, index, commit, _TEXTS_A_RECALL)
+    if not texts:
+        return
+    fitting = np.cumsum(list(map(len, texts))).searchsorted(_CHARACTERS_A_RECALL) + 1
+    made = _make(embedder, texts[:fitting])
+    with INDEXES.using(ledger, head) as index:
+        index.add_vectors(*made)
+    try:
+        _store(ledger, embedder, head.epoch, made)
+    except EmbedderMismatch:
+        INDEXES.drop(ledger.namespace)
+        raise
+    except GraphmemError as error:
+        _log.info("vectors are kept in memory only: %s", error)
+        with index.lock:
+            index.unsaved.append(made)
+
+
+def finish(
+    ledger: Ledger, embedder: Embedder, progress: Callable[[int, int], None] | None = None
+) -> int:
+    """Store every missing vector, a batch a transaction, and return their number."""
+    done = 0
+    while True:
+        head = ledger.head()
+        vectors.check_embedder(head, ledger.namespace, embedder)
+        with INDEXES.using(ledger, head) as index:
+            while index.unsaved:
+                _store(ledger, embedder, head.epoch, index.unsaved[-1])
+                done += len(index.unsaved.pop()[0])
+            texts = _missing(ledger, index, None, _BATCH)
+            left = len(index.facts.pending) + len(index.passages.pending)
+        if progress:
+            progress(done, done + left)
+        if not texts:
+            return done
+        made = _make(embedder, texts)
+        index.matrix.check_width(made[1].shape[1])
+        _store(ledger, embedder, head.epoch, made)
+        done += len(texts)
+
+
+def _missing(ledger: Ledger, index: Index, commit: int | None, most: int) -> list[str]:
+    """Texts without a vector, the newest first."""
+    table, names = index.passages, []
+    if len(rows := waiting(table, commit)[::-1][:most]):
+        names = list(table.speakers)
+    texts = [spoken(names[table.speaker[row]], table.texts[row]) for row in rows]
+    ids = [index.facts.id(row) for row in waiting(index.facts, commit)[::-1][: most - len(texts)]]
+    if ids:
+        texts += [fact.text for fact in sorted(ledger.find(FactRow, "id", ids), reverse=True)]
+    return list(dict.fromkeys(texts))
+
+
+def _make(embedder: Embedder, texts: Sequence[str]) -> tuple[Array, Array]:
+    return vectors.digests(texts), vectors.quantise(vectors.embed(embedder, texts))
+
+
+def _store(ledger: Ledger, embedder: Embedder, epoch: int, made: tuple[Array, Array]) -> None:
+    def work(commit: Commit) -> None:
+        # Otherwise one of the texts may have been erased while the model ran.
+        if commit.head.epoch == epoch:
+            vectors.save(commit, embedder, *made)
+
+    ledger.write("embed", work)

@@ -1,0 +1,78 @@
+"""A namespace's vectors in memory, found by digest."""
+
+import numpy as np
+
+from graphmem.errors import EmbedderMismatch
+from graphmem.recall.columns import NO_ROWS, Array, Column
+
+_BLOCK = 512
+"""Rows widened to floats at a time, so that they stay in the processor's cache."""
+_LEVELS = 1023
+"""A query's largest component. Sums of such whole numbers are exact in any order."""
+
+
+class Matrix:
+    def __init__(self) -> None:
+        self.width = 0
+        self.vectors = Column(np.int8, 0)
+        self._scales = Column(np.float32)
+        self._digests = Column(np.int64)
+        self._sorted, self._order = NO_ROWS, NO_ROWS
+        self._recent: dict[int, int] = {}
+
+    def check_width(self, width: int) -> None:
+        if self.width not in (0, width):
+            raise EmbedderMismatch(
+                f"the embedder gave {width} dimensions, but under the same name it gave "
+                f"{self.width} before; give the new model another name, and re-embed"
+            )
+
+    def add(self, digests: Array, vectors: Array, expected: int = 0) -> None:
+        """`expected` is how many there will be in all, which saves copying them as they come."""
+        self.check_width(vectors.shape[1])
+        if not self.width:
+            self.width = vectors.shape[1]
+            self.vectors = Column(np.int8, self.width)
+            self.vectors.reserve(expected)
+        self.vectors.extend(vectors)
+        self._digests.extend(digests)
+        for start in range(0, len(vectors), _BLOCK):
+            block = vectors[start : start + _BLOCK].astype(np.float32)
+            self._scales.extend(1 / np.sqrt(np.maximum(np.einsum("ij,ij->i", block, block), 1)))
+
+    def find(self, digests: Array) -> Array:
+        """Their rows, or -1."""
+        self._take_in()
+        rows = np.full(len(digests), -1)
+        if len(self._sorted):
+            at = np.minimum(self._sorted.searchsorted(digests), len(self._sorted) - 1)
+            rows = np.where(self._sorted[at] == digests, self._order[at], -1)
+        if self._recent:
+            missing = np.flatnonzero(rows < 0)
+            rows[missing] = [self._recent.get(key, -1) for key in digests[missing].tolist()]
+        return rows
+
+    def _take_in(self) -> None:
+        known = len(self._sorted)
+        if len(self._digests) - known > min(known // 16, 2048):
+            self._order = np.argsort(self._digests.values)
+            self._sorted, self._recent = self._digests[self._order], {}
+        else:
+            self._recent = {key: known + n for n, key in enumerate(self._digests[known:].tolist())}
+
+    def cosines(self, query: Array, rows: Array) -> Array:
+        """NaN for a row of -1."""
+        if not self.width:
+            return np.full(len(rows), np.nan)
+        whole = np.rint(query / max(np.abs(query).max(), 1e-30) * _LEVELS).astype(np.float32)
+        products = np.empty(len(rows))
+        for start in range(0, len(rows), _BLOCK):
+            block = self.vectors.values.take(rows[start : start + _BLOCK], axis=0)
+            products[start : start + _BLOCK] = block.astype(np.float32) @ whole
+        products *= self._scales[rows] / max(float(np.linalg.norm(whole)), 1)
+        return np.where(rows < 0, np.nan, products)
+
+    def units(self, rows: Array) -> Array:
+        """Unit vectors, and zeros for a row of -1."""
+        scales = np.where(rows < 0, 0, self._scales[rows])
+        return np.asarray(self.vectors[rows] * scales[:, None])

@@ -1,0 +1,92 @@
+"""What one recall may return. Both times and every filter are applied here, before ranking."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from graphmem.graph.view import View
+from graphmem.recall.columns import Array
+from graphmem.recall.index import Index
+
+
+class Filters(NamedTuple):
+    predicate: str | None = None
+    kind: str | None = None
+    author: str | None = None
+    metadata: Mapping[str, Any] | None = None
+
+
+class Scope:
+    def __init__(self, index: Index, view: View, filters: Filters) -> None:
+        assert view.as_of is not None
+        self.index, self.view, self._filters = index, view, filters
+        self.facts = index.facts.at(view.commit)
+        self.passages = index.passages.at(view.commit)
+        self.start, self.end = view.as_of, view.as_of + 1
+        """A fact must hold during some of this."""
+
+    def in_time(self, rows: Array) -> Array:
+        facts = self.index.facts
+        return np.asarray(
+            rows[(facts.t_valid[rows] < self.end) & (facts.t_invalid[rows] > self.start)]
+        )
+
+    def allowed_facts(self, rows: Array) -> Array:
+        rows = self.in_time(self.facts.believed(rows))
+        facts, filters = self.index.facts, self._filters
+        if filters.predicate is not None:
+            definition = self.view.catalog.definition(filters.predicate)
+            number = facts.predicates.get(definition.name, -1) if definition else -1
+            rows = rows[facts.predicate[rows] == number]
+        if filters.kind is not None:
+            rows = rows[self._of_kind[facts.subject[rows]] | self._of_kind[facts.object[rows]]]
+        return rows if self._labelled is None else rows[self._supported[rows]]
+
+    def allowed_passages(self, rows: Array) -> Array:
+        rows = self.passages.believed(rows)
+        return rows if self._passing is None else rows[self._passing[rows]]
+
+    def allows_source(self, episode_id: str) -> bool:
+        if self._labelled is None:
+            return True
+        at = int(self._labelled.searchsorted(hash(episode_id)))
+        return hash(episode_id) in self._labelled[at : at + 1]
+
+    @cached_property
+    def _of_kind(self) -> Array:
+        ids = self.index.facts.entity_ids
+        return self.index.labels.of_kind(self.view.ledger, ids, self._filters.kind or "")
+
+    @cached_property
+    def _labelled(self) -> Array | None:
+        _, _, author, metadata = self._filters
+        if author is None and not metadata:
+            return None
+        labels = self.index.labels
+        return np.sort(labels.episodes(self.view.ledger, self.view.commit, author, metadata))
+
+    @cached_property
+    def _supported(self) -> Array:
+        """For each fact, whether one of its sources has the author and the metadata."""
+        assert self._labelled is not None
+        sources = self.index.facts.sources
+        links = sources.live(self.view.commit) & np.isin(sources.episode.values, self._labelled)
+        supported = np.zeros(len(self.index.facts), bool)
+        supported[sources.fact[links]] = True
+        return supported
+
+    @cached_property
+    def _passing(self) -> Array | None:
+        """A predicate or a kind lets through the passages behind the facts that it lets through."""
+        episodes = self.index.passages.episode.values
+        passing = None if self._labelled is None else np.isin(episodes, self._labelled)
+        if self._filters.predicate is None and self._filters.kind is None:
+            return passing
+        sources = self.index.facts.sources
+        allowed = np.zeros(len(self.index.facts), bool)
+        allowed[self.allowed_facts(np.arange(len(allowed)))] = True
+        links = sources.live(self.view.commit) & allowed[sources.fact.values]
+        behind = np.isin(episodes, sources.episode[links])
+        return behind if passing is None else behind & passing
