@@ -2,8 +2,11 @@
 
 import re
 
+FACT_COLUMNS = ("subject", "predicate", "object", "t_valid", "t_invalid")
+"""The header of facts exported as CSV."""
+
 # Apostrophes count too, so that text which already starts with one survives the round trip.
-_FORMULA = re.compile(r"'*\s*[=+\-@\t\r]")
+_FORMULA = re.compile(r"'*\s*[=+\-@]")
 
 
 def as_text(cell: str) -> str:

@@ -27,7 +27,7 @@ ERRORS_KEPT = 10_000
 _EXPORT_LINES_A_TICK = 5000
 VECTORS_TRAIL = (
     "the new facts have no vectors yet: time queries and recall by keyword or graph see them now, "
-    "and Memory.embed_pending() completes recall by meaning"
+    "and `graphmem embed` or Memory.embed_pending() completes recall by meaning"
 )
 
 

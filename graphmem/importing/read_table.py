@@ -1,7 +1,6 @@
 """CSV and TSV, as spreadsheets and people save them."""
 
 import csv
-import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
@@ -12,11 +11,11 @@ from graphmem.importing.columns import KNOWN, fold, is_header, lay_out
 from graphmem.importing.options import MAX_LINE, Options
 from graphmem.importing.rows import NOT_DECODED, TOO_LONG, Row, bounded_lines, undecoded
 from graphmem.importing.vocabulary import ERROR
+from graphmem.spreadsheet import FACT_COLUMNS, from_text
 
 DELIMITERS = ",;\t|"
 HEADER_WITHIN = 50
 _LONGEST_HEADER = 100_000
-_DEFUSED = re.compile(r"'+\s*[=+\-@]")
 
 
 class Header(NamedTuple):
@@ -70,9 +69,10 @@ def read_table(stream: TextIO, options: Options) -> Iterator[Row]:
         raise InvalidInput(_no_header(top))
     _check_header(header.names, options)
     names = _distinct(header.names)
-    defused = ERROR in names
+    # Only in the files that graphmem writes is a leading apostrophe known to be ours.
+    defused = ERROR in names or tuple(names) == FACT_COLUMNS
     if defused:
-        names = [_unescape(name) for name in names]
+        names = [from_text(name) for name in names]
     feed = _Feed(chain(top[header.line :], lines), header.line)
     for line, cells, problem in _records(feed, header.delimiter, len(names)):
         if problem:
@@ -82,7 +82,7 @@ def read_table(stream: TextIO, options: Options) -> Iterator[Row]:
         if not any(cells) or cells == header.names or (len(cells) == 1 and cells[0] == "```"):
             continue
         if defused:
-            cells = [_unescape(cell) for cell in cells]
+            cells = [from_text(cell) for cell in cells]
         yield _row(line, names, cells, header.delimiter)
 
 
@@ -190,10 +190,6 @@ def _distinct(names: list[str]) -> list[str]:
             label = f"{label} ({number})"
         seen[label] = None
     return list(seen)
-
-
-def _unescape(cell: str) -> str:
-    return cell[1:] if _DEFUSED.match(cell) else cell
 
 
 def _no_header(top: list[str | None]) -> str:

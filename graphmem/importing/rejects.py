@@ -7,7 +7,6 @@ none of the first import's options.
 import csv
 import json
 import os
-import re
 import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -18,10 +17,8 @@ from graphmem.importing.columns import KNOWN, fold
 from graphmem.importing.records import Shaped
 from graphmem.importing.report import RowError
 from graphmem.importing.vocabulary import COMMIT, ERROR, FIELDS, FILE, LINE, TRIPLE, UNREAD
+from graphmem.spreadsheet import as_text
 
-# A spreadsheet runs a cell that starts like this. An apostrophe stops it, and is taken off on
-# import; a cell that already has some gets one more, so that it comes back the same.
-_FORMULA = re.compile(r"'*\s*[=+\-@]")
 _SUFFIXES = (".csv", ".jsonl", ".ndjson")
 
 
@@ -107,7 +104,7 @@ def _write_lines(out: TextIO, rows: Iterator[tuple[Any, Any, Any]]) -> None:
 def _cell(value: object) -> str:
     if not isinstance(value, str):
         value = "" if value is None else json.dumps(value, ensure_ascii=False)
-    return "'" + value if _FORMULA.match(value) else value
+    return as_text(value)
 
 
 def _check(path: Path, inputs: Iterable[Path]) -> None:

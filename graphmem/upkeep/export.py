@@ -13,7 +13,7 @@ from graphmem.graph.ledger import Ledger, pages
 from graphmem.graph.records import fact
 from graphmem.graph.view import open_view
 from graphmem.rows import FactRow, lasts
-from graphmem.spreadsheet import as_text
+from graphmem.spreadsheet import FACT_COLUMNS, as_text
 from graphmem.times import show
 from graphmem.transfer.lines import export_lines
 from graphmem.transfer.loading import dump
@@ -50,7 +50,7 @@ def write_csv(ledger: Ledger, file: TextIO) -> None:
     # Excel reads a file without this mark in a legacy encoding.
     file.write("\ufeff")
     table = csv.writer(file)
-    table.writerow(("subject", "predicate", "object", "t_valid", "t_invalid"))
+    table.writerow(FACT_COLUMNS)
     for page in pages(ledger.store, FactRow, ledger.namespace):
         for row in page:
             if lasts(row, commit) and not fact(row, commit).forgotten:

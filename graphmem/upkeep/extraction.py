@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from graphmem.errors import GraphmemError, NotFound
 from graphmem.graph.ledger import Ledger, pages
+from graphmem.ingest.revival import is_settled
 from graphmem.ingest.writer import Writer
 from graphmem.model import Record
 from graphmem.rows import EpisodeRow, first_seq
@@ -21,7 +22,8 @@ class ExtractionReport(Record):
 def unfinished(ledger: Ledger) -> list[EpisodeRow]:
     commit = ledger.head().commit
     rows = ledger.find(EpisodeRow, "todo", ["pending", "failed"])
-    return sorted((row for row in rows if row.created <= commit), key=lambda row: row.seq)
+    waiting = (row for row in rows if row.created <= commit and not is_settled(row))
+    return sorted(waiting, key=lambda row: row.seq)
 
 
 def retry(ledger: Ledger, writer: Writer) -> ExtractionReport:
