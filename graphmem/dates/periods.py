@@ -122,8 +122,10 @@ def _is_date(text: str, period: Period) -> bool:
     if core.isdigit():
         counted = _COUNTED.match(text, period.span[1]) and period.span[0] > 0
         return bool(lead) and lead not in _BEFORE_NUMBERS and not counted
+    if re.search(r"\b(?:of|early|mid|late)\b", core, re.I):
+        return True
     if not lead:
-        return bool(re.search(r"\b(?:of|early|mid|late)\b", core, re.I))
+        return False
     return lead not in _BEFORE_NAMES or "weekend" in core
 
 

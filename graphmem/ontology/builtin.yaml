@@ -379,7 +379,7 @@ predicates:
     inverse_wordings: [develops, developer of]
   designed_by:
     phrase: "{subject} was designed by {object}"
-    inverse_wordings: [designs]
+    inverse_wordings: [designs, architect of, designer of]
   produced_by:
     phrase: "{subject} was produced by {object}"
     wordings: [manufactured by]

@@ -121,7 +121,7 @@ class Actions:
             subject, [f"{clause.wording} {thing.noun} {link}"], target
         ):
             return known if thing.noun else None
-        if not target.specific or (clause.verb in words("idle_verbs") and target.shape == "value"):
+        if not target.specific or target.unit == "date":
             return None
         wording = f"{clause.wording} {thing.text.lower() if thing.shape == 'common' else ''} {link}"
         if target.shape == "value":

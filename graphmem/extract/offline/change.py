@@ -6,6 +6,7 @@ from dataclasses import replace
 from graphmem.extract.offline.clauses import Clause
 from graphmem.extract.offline.discourse import Mention
 from graphmem.extract.offline.english import listed, table, words
+from graphmem.extract.offline.masking import Cue
 from graphmem.extract.offline.relations import Link, Relations
 from graphmem.extract.offline.roles import Roles, slot
 
@@ -19,10 +20,17 @@ class Changes:
     def read(self, clause: Clause) -> list[Link]:
         """What the clause changes. Nothing if its verb is not one of change."""
         clause = _active(clause)
-        readers = (self._replacing, self._handing, self._leaving, self._taking, self._setting)
+        readers = (
+            self._milestone,
+            self._replacing,
+            self._handing,
+            self._leaving,
+            self._taking,
+            self._setting,
+        )
         for reader in (*readers, self._switching, self._undoing):
             if links := [link for subject in clause.subjects for link in reader(subject, clause)]:
-                lasting = clause.verb in words("state_verbs") or clause.verb == "remain"
+                lasting = clause.verb in words("state_verbs") - {"be"} or clause.verb == "remain"
                 return [replace(link, change=not lasting) for link in links]
         return []
 
@@ -38,11 +46,24 @@ class Changes:
         role = replace(role, attached=tuple(pair for pair in role.attached if pair in obliques))
         return self._roles.holds_post(holder, role, obliques)
 
+    def _milestone(self, subject: Mention, clause: Clause) -> list[Link]:
+        """ "Her last day at Acme is Friday"."""
+        sides = [subject, *clause.objects]
+        day = next((m for m in sides if m.role in ("last day", "first day") and m.owner), None)
+        if clause.verb != "be" or not day or not day.owner:
+            return []
+        clause.cues += [Cue("date", 0, f"on {m.text}") for m in sides if m.unit == "date"]
+        places = [m for link, m in [*day.attached, *clause.obliques] if link in ("at", "with")][:1]
+        if day.role == "last day":
+            return [Link(day.owner, None, place, ends=True) for place in places]
+        return [self._relations.worded(day.owner, "joins", place) for place in places]
+
     def _replacing(self, subject: Mention, clause: Clause) -> list[Link]:
+        standing_in = [m for link, m in clause.obliques[:1] if link == "for" and not clause.objects]
         if clause.verb in words("replacing_verbs") and not clause.passive:
             old = clause.objects
-        elif clause.verb in ("take over", "take") and (clause.after("from") or clause.after("for")):
-            old = clause.after("from") or clause.after("for")[:1]
+        elif clause.verb in ("take over", "take") and (clause.after("from") or standing_in):
+            old = clause.after("from") or standing_in
             if clause.verb == "take" or not clause.after("as"):
                 taken = [m for m in clause.objects if clause.verb == "take over"]
                 return [k for thing in taken for k in self._handover(old[0], subject, thing)]
@@ -52,8 +73,9 @@ class Changes:
             rest = replace(
                 clause, obliques=[pair for pair in clause.obliques if pair[1] not in old]
             )
-            gone = [k for m in old for k in _ended(self._post(m, roles[0], rest))]
-            return gone + self._post(subject, roles[0], rest)
+            role = replace(roles[0], article=roles[0].article or "the")
+            gone = [k for m in old for k in _ended(self._post(m, role, rest))]
+            return gone + self._post(subject, role, rest)
         if new := clause.after("with", "for", "by"):
             own = slot(old[0]) if old else None
             if own and own.link == "'s":
@@ -148,8 +170,10 @@ class Changes:
         if verb not in words("serving_verbs", "covering_verbs") or not roles:
             return []
         employers = [m for m in objects if m.kind != "person"] + clause.after("by")
-        links = self._post(subject, roles[0], clause, *employers)
-        if verb in ("join", "rejoin", "work", "start", "employ"):
+        hired = verb in ("join", "rejoin", "work", "start", "employ")
+        role = roles[0] if hired else replace(roles[0], article=roles[0].article or "the")
+        links = self._post(subject, role, clause, *employers)
+        if hired:
             employers = employers or clause.after("at", "for")
             links += [
                 self._relations.worded(subject, "joins", m) for m in employers[:1] if m.specific
@@ -256,14 +280,11 @@ class Changes:
         return [Link(subject, None, old, ends=True), *self._endings(subject, wordings, old)]
 
     def _undoing(self, subject: Mention, clause: Clause) -> list[Link]:
-        verb = "rid" if any(m.noun == "rid" for m in clause.objects) else clause.verb
-        verb = f"{verb} off" if clause.after("off", "off of") else verb
+        verb = f"{clause.verb} off" if clause.after("off", "off of") else clause.verb
         wordings = table("undoing_verbs").get(verb)
         if not wordings or (verb == "sell" and clause.tense == "present" and not clause.perfect):
             return []
-        things = [m for m in clause.objects if m.noun != "rid"] or clause.after(
-            "from", "with", "of", "off", "off of"
-        )
+        things = clause.objects or clause.after("from", "with", "of", "off", "off of")
         if not things and len(clause.subjects) == 2:
             things = [m for m in clause.subjects if m is not subject]
         holders = clause.after("from") if clause.objects else []
@@ -271,7 +292,11 @@ class Changes:
         things = [
             replace(m, text=m.text.split("'s ", 1)[-1]) if m.link == "'s" else m for m in things
         ]
-        things += [m.owner for m in things if m.owner and not m.link]
+        things += [  # "her Netflix subscription"
+            Mention(m.text.rpartition(" ")[0])
+            for m in things
+            if m.noun in words("plan_nouns", "contract_nouns") and " " in m.text
+        ]
         links = [k for thing in things for k in self._endings(holder, wordings, thing)]
         if links and verb == "sell":
             links += [

@@ -141,7 +141,7 @@ class Clauses:
 
     def _is_asserted(self, verb: Word) -> bool:
         helpers = {helper.lower for helper in self._helpers(verb)}
-        able = helpers == {"can"} and verb.lower in ("speak", "play")
+        able = (helpers == {"can"} and verb.lower in ("speak", "play")) or helpers == {"can", "be"}
         if helpers & words("modals") and not able:
             return False
         if any(cue.kind == "doubt" for cue in self._cues.get(verb, ())):
@@ -180,6 +180,14 @@ class Clauses:
                 return []
             return self._mentions.all(own[-1])
         head = verb.head
+        before = self._tree[verb.index - 1]
+        if (
+            verb.index
+            and before.token.form == "name"
+            and verb.kids("agent")
+            and before.dep == "pobj"
+        ):
+            return self._mentions.all(before)  # "plays for Porto managed by Ana"
         if head and verb.dep in ("acl", "relcl") and not head.is_verb:
             described = self._mentions.one(head)
             # "Sushi is a dish made in Japan" is about sushi.
@@ -223,6 +231,9 @@ class Clauses:
         """Put the noun of a relative clause where it is missing: "Graz, where Ana lives"."""
         head = verb.head
         subjects = verb.kids(*SUBJECTS)
+        if clause.verb == "be" and not clause.obliques and (place := self._where(verb)):
+            clause.obliques.append(("in", place))
+            return
         if verb.dep != "relcl" or not head:
             return
         noun = self._mentions.one(head)
@@ -244,6 +255,14 @@ class Clauses:
                 )
         elif not clause.objects and not clause.obliques:
             clause.objects.append(noun)
+
+    def _where(self, verb: Word) -> Mention | None:
+        """The place in "Peru, where Lima is the capital"."""
+        host = verb.head if verb.dep == "conj" and verb.head else verb
+        for where in (w for w in [*verb.children, *host.children] if w.lower == "where"):
+            before = [w for w in self._tree[: where.index] if w.lower not in (",", "and")]
+            return self._mentions.one(before[-1]) if before else None
+        return None
 
     def _identified(self, noun: Word) -> Mention | None:
         """The name on the other side of "is": in "the firm that makes it is Acme", Acme."""

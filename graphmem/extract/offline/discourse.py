@@ -31,6 +31,8 @@ class Mention:
     """How the owner is attached: "'s", "of" or, for "the Acme contact", nothing."""
     article: str = ""
     plural: bool = False
+    restricted: bool = False
+    """A clause says which one is meant: "the firm that makes it"."""
     unit: str = ""
     classifier: str = ""
     """The noun that introduced the name: "field" in "the field of optics"."""
@@ -60,7 +62,7 @@ class Discourse:
         if pronoun in _FIRST_SINGULAR:
             return Mention(self.speaker or _NAMELESS, kind="person")
         if pronoun in _FIRST_PLURAL:
-            return Mention(self.speaker or _NAMELESS)
+            return Mention(self.speaker or _NAMELESS, plural=True)
         if pronoun in ("you", "your"):
             return Mention(self.listener, kind="person") if self.listener else None
         others = [self._known(m) for m in reversed(self.recent) if m.text != self.speaker]

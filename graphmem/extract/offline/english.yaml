@@ -50,6 +50,30 @@ spellings:
   w/: with
   "@": at
 
+# Idioms, with plainer words that parse better.
+paraphrases:
+  let go: dismissed
+  got rid of: discarded
+  gotten rid of: discarded
+  dropped support for: stopped supporting
+  ended support for: stopped supporting
+  parted ways with: left
+  is gone from: left
+  on call for: the on-call for
+  on-call for: the on-call for
+  filling in: covering
+  standing in: covering
+  one of the: a
+  can be found: is found
+  have got: have
+  has got: has
+  got married to: married
+  got divorced: divorced
+  got promoted: was promoted
+  got fired: was fired
+  got laid off: was laid off
+  got hired: was hired
+
 # Words that open a message and say nothing.
 openers: [btw, fyi, psa, ps, nb, heads up, heads-up, by the way, for the record, just so you know,
   as you know, update, quick update, small update, news, good news, bad news, big news, great news,
@@ -133,7 +157,7 @@ undoing_verbs:
   sell: [owns, has, drives]
   give away: [owns, has]
   lose: [owns, has]
-  rid: [owns, has, uses]
+  discard: [owns, has, uses]
   divorce: [married to]
   separate: [married to]
   break up: [dates, engaged to]
@@ -205,7 +229,10 @@ person_nouns: [ceo, cto, cfo, coo, cio, cmo, ciso, vp, svp, evp, pm, president, 
   boss, maintainer, reviewer, approver, specialist, executive, intern, employee, clerk, cashier,
   librarian, curator, conductor, landlord, landlady, mentor, recruiter, spokesperson, spokesman,
   spokeswoman, liaison, commander, programmer, journalist, photographer, receptionist, paralegal,
-  strategist, marketer, salesperson, associate, foreman, custodian, babysitter, nanny]
+  strategist, marketer, salesperson, associate, foreman, custodian, babysitter, nanny, owner, host,
+  organizer, organiser, trustee, sponsor, master]
+leader_nouns: [ceo, cto, cfo, coo, cio, cmo, ciso, president, head, lead, leader, chief, chair,
+  chairman, chairwoman, chairperson, treasurer, mayor, dean, principal, captain, owner, officer]
 # Relatives and the like are people, but hold no post.
 kin_nouns: [wife, husband, spouse, partner, girlfriend, boyfriend, fiance, fiancee, mother, father,
   mom, mum, dad, parent, son, daughter, child, kid, sister, brother, sibling, cousin, aunt, uncle,
@@ -227,6 +254,7 @@ status_adjectives: [open, closed, resolved, blocked, active, inactive, pending, 
 trait_adjectives: [vegan, vegetarian, pescatarian, diabetic, pregnant, single, retired, unemployed,
   left-handed, colorblind, bilingual]
 plan_nouns: [plan, tier, subscription]
+contract_nouns: [account, contract, membership, license, licence]
 site_nouns: [headquarters, headquarter, hq, office, base, home, address, location]
 # Their value may be an adjective or "a" something: "my favourite colour is green".
 attribute_nouns: [status, state, priority, severity, color, colour, size, type, language, title,
@@ -235,18 +263,18 @@ attribute_nouns: [status, state, priority, severity, color, colour, size, type, 
 
 # Inside names
 name_particles: [de, del, della, der, den, di, da, do, dos, das, du, van, von, la, le, el, al, bin,
-  ibn, ben, y, zu, ter, ten, aus, dem, los, las, des, et, und, af]
+  ibn, ben, y, zu, ter, ten, aus, dem, los, las, des, et, und, af, i, e]
 company_suffixes: [inc, ltd, llc, llp, plc, corp, co, gmbh, jr, sr]
 title_modifiers: [prime, vice, deputy, senior, junior, staff, general, managing, acting, interim,
   lead, technology, technical, financial, operating, operations, marketing, product, project,
   program, account, sales, engineering, software, data, security, design, research, information,
   finance, hr, qa, it, team, tech, site, office, store, regional, creative, art, legal, support,
-  customer, success, platform, first, foreign]
+  customer, success, platform, first, foreign, lord]
 title_words: [duke, duchess, earl, count, countess, baron, baroness, prince, princess, lord, lady,
   king, queen, viscount, marquess, emperor, empress]
 institution_nouns: [institute, centre, center, society, association, agency, council, office,
   department, ministry, fund, school, party, academy, committee, organization, organisation, union,
-  foundation, college, university]
+  foundation, college, university, kingdom, republic]
 
 # Quantities. Units of one dimension share a predicate, so "6 months" replaces "30 days".
 number_words: [two, three, four, five, six, seven, eight, nine, ten, eleven, twelve, fifteen,

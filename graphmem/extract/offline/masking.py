@@ -7,7 +7,7 @@ from functools import cache
 
 from graphmem.dates import Period, find_periods
 from graphmem.dates.expressions import COUNT, UNIT
-from graphmem.extract.offline.english import Lexicon, classes, is_function_word, words
+from graphmem.extract.offline.english import Lexicon, classes, is_function_word, table, words
 from graphmem.extract.offline.names import join_names
 from graphmem.extract.offline.tokens import Token, join, phrase_at, tokenize
 from graphmem.extract.offline.values import join_values
@@ -36,7 +36,7 @@ class Sentence:
 
 
 def mask(text: str, span: tuple[int, int], at: datetime, lexicon: Lexicon) -> Sentence:
-    tokens = _without_openers(tokenize(text, *span))
+    tokens = _paraphrased(_without_openers(tokenize(text, *span)))
     sentence = Sentence(span, tokens, factual=_is_factual(text[slice(*span)], tokens))
     _set_dates_aside(sentence, text, at)
     _set_cues_aside(sentence)
@@ -62,6 +62,18 @@ def _without_openers(tokens: list[Token]) -> list[Token]:
         if not length:
             break
         tokens = tokens[length:]
+    return tokens
+
+
+def _paraphrased(tokens: list[Token]) -> list[Token]:
+    for index in reversed(range(len(tokens))):
+        length = phrase_at(tokens, index, words("paraphrases"))
+        if length and not (index and tokens[index - 1].lower == "the"):
+            idiom = tokens[index : index + length]
+            plain = table("paraphrases")[" ".join(token.lower for token in idiom)].split()
+            tokens[index : index + length] = [
+                Token(w, idiom[0].start, idiom[-1].end, w) for w in plain
+            ]
     return tokens
 
 

@@ -72,6 +72,8 @@ class Mentions:
 
     def phrase(self, word: Word) -> Mention | None:
         """The phrase as it stands."""
+        if word.lower == ",":
+            return None
         if word.lower in RELATIVES:
             return self._antecedent(word)
         if word.token.form == "word" and is_function_word(word.lower):
@@ -118,14 +120,9 @@ class Mentions:
     def _antecedent(self, word: Word) -> Mention | None:
         clause = next((w for w in word.ancestors() if w.dep == "relcl"), None)
         if clause and clause.head:
-            return self.one(self.modified(clause))
+            return self.one(clause.head)
         before = [w for w in self._tree[: word.index] if w.token.text != ","]
         return self.one(before[-1]) if before and before[-1].token.form == "name" else None
-
-    def modified(self, clause: Word) -> Word:
-        """The noun that a relative clause is about."""
-        assert clause.head
-        return clause.head
 
     def _pronoun(self, word: Word) -> Mention | None:
         if word.dep == "poss" or word.lower in ("it", "them"):
@@ -215,6 +212,7 @@ class Mentions:
             article="a" if article in ("an", "another") else article,
             plural=noun != last,
             qualifiers=qualifiers,
+            restricted=bool(top.kids("relcl", "acl")),
             attached=self.attached(top),
         )
         for holder in top.kids("poss") or word.kids("poss"):
@@ -245,7 +243,10 @@ class Mentions:
                 return replace(inner, shape="name", kind=kind, classifier=mention.noun)
         if mention.role in words("transparent_nouns") and inner.shape == "common":
             return replace(
-                inner, attached=mention.attached, article=inner.article or mention.article
+                inner,
+                restricted=inner.restricted or mention.restricted,
+                attached=mention.attached,
+                article=inner.article or mention.article,
             )
         if inner.shape == "common" and inner.noun in words("organ_nouns") and inner.owner:
             role = f"{mention.role} of {inner.role}"
@@ -260,6 +261,8 @@ class Mentions:
         """ "The language of Peru is Spanish" asks about Peru; "speaks the language of" does not."""
         noun = target.head.head if target.head else None
         verb = noun.head if noun else None
+        if noun and noun.dep == "appos":
+            return True
         if not noun or not verb or self._lexicon.verb(verb.lower) != "be":
             return False
         others = [w for w in verb.kids("nsubj", "attr", "acomp") if w is not noun]

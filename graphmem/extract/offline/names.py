@@ -51,6 +51,10 @@ class _Names:
         result: list[Token] = []
         index = 0
         while index < len(self._tokens):
+            if end := self._classified_end(index):
+                result.append(join(self._text, self._tokens[index:end], "name"))
+                index = end
+                continue
             if not self._starts(index):
                 result.append(self._tokens[index])
                 index += 1
@@ -66,6 +70,17 @@ class _Names:
 
     def _at(self, index: int) -> Token:
         return self._tokens[index] if 0 <= index < len(self._tokens) else _NOTHING
+
+    def _classified_end(self, index: int) -> int:
+        """After "the sport of" comes a name, even in lower case."""
+        the, noun, of = (self._at(index - back).text for back in (3, 2, 1))
+        if (the, of) != ("the", "of") or noun not in words("telling_classifiers"):
+            return 0
+        rest = self._tokens[index:]
+        plain = all(
+            t.form == "word" and t.text != "," and not is_function_word(t.lower) for t in rest
+        )
+        return len(self._tokens) if plain and len(rest) <= 4 else 0
 
     def _starts(self, index: int) -> bool:
         token, following = self._at(index), self._at(index + 1)
@@ -177,10 +192,18 @@ class _Names:
                 end += 1
             elif (after := self._after_particles(end)) > end and self._at(after).capital:
                 end = after + 1
-            elif end == start + 1 and self._is_surname(start):
+            elif self._is_regnal(end) or (end == start + 1 and self._is_surname(start)):
                 end += 1
             else:
                 return end
+
+    def _is_regnal(self, index: int) -> bool:
+        """ "Charles I of Spain", but not "At Acme I was"."""
+        following = self._at(index + 1).lower
+        fronted = self._at(0).lower in words("prepositions", "openers")
+        return self._at(index).text == "I" and (
+            following in ("", "of", "is", "'s", ",") or (following == "was" and not fronted)
+        )
 
     def _is_surname(self, given: int) -> bool:
         word = self._at(given + 1).text
@@ -188,7 +211,9 @@ class _Names:
         return plain and word.isalpha() and not self._lexicon.knows(word) and word[-1] != "s"
 
     def _after_particles(self, index: int) -> int:
-        while self._at(index).text in words("name_particles"):
+        while (word := self._at(index).text) in words("name_particles") or (
+            len(word) == 2 and word.isalpha() and word.islower() and not self._lexicon.knows(word)
+        ):
             index += 1
         return index
 
@@ -198,7 +223,11 @@ class _Names:
     def _with_role(self, start: int, end: int) -> list[Token]:
         """A run that holds a job title, in its parts: "Acme" "CEO" "Dana Li"."""
         last = next((i for i in reversed(range(start, end)) if self._is_role(i)), None)
-        if last is None or self._at(start).lower in ("the", "a"):
+        if (
+            last is None
+            or self._at(start).lower in ("the", "a")
+            or is_given_name(self._at(start).lower)
+        ):
             return []
         before = self._at(start - 1).lower
         if last == end - 1:
@@ -247,7 +276,15 @@ class _Names:
         if link == ",":
             return onward if self._comma_joins(start, end, after) else None
         if link == "the":
-            return onward if after == onward + 1 and self._lexicon.knows(following.lower) else None
+            given = self._at(start - 1).lower not in words("prepositions") and self._is_finite(
+                start - 1
+            )
+            epithet = self._at(after).lower in ("", "of", "'s", *_SINGULAR_VERBS)
+            return (
+                onward
+                if epithet and (not given or self._at(start - 1).lower in _SINGULAR_VERBS)
+                else None
+            )
         if link in _TITLE_LINKS:
             return onward if self._title_goes_on(start, end, after) else None
         return None
@@ -258,7 +295,8 @@ class _Names:
 
     def _in_subject(self, start: int) -> bool:
         return not any(
-            self._at(i).lower in words("auxiliaries") or (i and self._is_finite(i))
+            self._at(i).lower in words("auxiliaries")
+            or (i and self._is_finite(i) and self._at(i - 1).lower not in words("determiners"))
             for i in range(start)
         )
 
@@ -270,6 +308,12 @@ class _Names:
         before, following = self._at(start - 1).lower, self._at(after)
         more = self._at(after + 1 + (self._at(after + 1).lower in ("and", "or")))
         more_names = more.capital or (more.lower == "the" and self._at(after + 2).capital)
+        if (
+            following.text == ","
+            and self._at(after + 1).lower in ("and", "or")
+            and not is_known_place(self._at(start).lower)
+        ):
+            return False
         if following.lower in ("and", "or") and (
             more_names or more.text.islower() and after + 2 >= len(self._tokens)
         ):
@@ -298,7 +342,10 @@ class _Names:
         institution = any(token.lower in words("institution_nouns") for token in name)
         if link == "and":
             inside = institution and any(token.lower in ("of", "for") for token in name)
-            inside = inside and self._lexicon.knows(self._at(end + 1).lower)
+            inside = inside and (
+                self._lexicon.knows(self._at(end + 1).lower)
+                or is_known_place(self._at(end + 1).lower)
+            )
             return subject or inside or (first.text == "The" and self._at(end + 1).text == "the")
         if link == "for" and name[-1].lower in words("institution_nouns"):
             return True
@@ -311,6 +358,6 @@ class _Names:
         return (
             subject
             and ordinary
-            and self._at(end + 1).text in ("the", "a")
+            and (self._at(end + 1).text in ("the", "a") or link in ("to", "from", "with", "by"))
             and (not is_known_place(rest) or len(name) == 1)
         )

@@ -133,7 +133,7 @@ class Parser:
                 after_subject = before.lower not in words(
                     "determiners", "prepositions", "auxiliaries"
                 )
-                plural = base and before.lower.endswith("s") and before.lower != "'s"
+                plural = base and (before.lower.endswith("s") or before.form == "name")
                 if after_subject and before.lower != "'s" and (inflected or personal or plural):
                     found.append(index)
             elif base and (inflected or personal) and not arc.tag.startswith("VB"):
@@ -161,6 +161,12 @@ class Parser:
 
 def _shape(tokens: list[Token]) -> _Shape:
     shown = [_STAND_INS.get(t.form) or ("I" if t.lower == "i" else t.lower) for t in tokens]
+    if (
+        len(shown) > 2
+        and shown[-1] in words("status_adjectives")
+        and shown[-2] in ("is", "are", "was", "been")
+    ):
+        shown[-1] = "ready"  # a state, though "approved" and "pending" look like verbs
     return (shown[0][:1].upper() + shown[0][1:], *shown[1:], ".")
 
 
@@ -183,4 +189,20 @@ def _tree(tokens: list[Token], parse: _Parse) -> list[Word]:
         if arc.head != word.index and arc.head < len(tree):
             word.head = tree[arc.head]
             word.head.children.append(word)
+    for word in tree:
+        _mend(word)
     return tree
+
+
+def _mend(word: Word) -> None:
+    """In "I prefer sync calls", "calls" is the object and no second verb."""
+    if word.dep != "ccomp" or word.tag not in ("VBZ", "VBP", "VB") or not word.head:
+        return
+    subjects = word.kids("nsubj")
+    talks = any(
+        word.head.lower.startswith(verb[:4]) for verb in words("assertive_verbs", "idle_verbs")
+    )
+    if talks or not subjects or is_function_word(word.lower) or word.kids("dobj", "aux", "mark"):
+        return
+    if subjects[0].index == word.index - 1 > word.head.index and subjects[0].tag == "NN":
+        word.dep, word.tag, subjects[0].dep = "dobj", "NNS", "compound"

@@ -13,7 +13,7 @@ from graphmem.extract.offline.masking import Sentence
 from graphmem.extract.offline.mentions import Mentions
 from graphmem.extract.offline.parsing import Parser, Word
 from graphmem.extract.offline.relations import Link, Relations, coin, spare
-from graphmem.extract.offline.roles import Roles
+from graphmem.extract.offline.roles import Roles, slot
 from graphmem.extract.offline.timing import Timing, timing
 from graphmem.extract.protocol import Proposal
 from graphmem.ontology import Ontology
@@ -59,7 +59,7 @@ class Reader:
             links = (
                 self._roles.copular(clause) if clause.verb == "be" else self._actions.read(clause)
             )
-        links = [link for link in links if _is_worth_keeping(link)]
+        links = [_on_owner(link) for link in links if _is_worth_keeping(link)]
         if links and not clause.negated:  # "uses Yarn instead of npm"
             first = links[0]
             stated = [*clause.objects, *(m for _, m in clause.obliques)]
@@ -79,7 +79,7 @@ class Reader:
                 country = following[1].lower in words("countries") and word.lower not in words(
                     "countries"
                 )
-                inner, outer = mentions.phrase(word), mentions.phrase(following[1])
+                inner, outer = mentions.phrase(word), country and mentions.phrase(following[1])
                 if country and inner and outer and inner.kind != "person":
                     yield Link(inner, coin("is in"), outer)
 
@@ -164,6 +164,20 @@ def _topics(clause: Clause) -> list[Mention]:
         elif subject.shape == "name" or subject.article == "the" or subject.owner:
             topics.append(subject)
     return topics
+
+
+def _on_owner(link: Link) -> Link:
+    """ "The roof of the Annex is made of slate" is about the Annex: "roof" alone names nothing."""
+    part, predicate = slot(link.subject), link.predicate
+    if not part or not part.owner or not predicate or part.link not in ("of", "at"):
+        return link
+    if part.owner.shape != "name" or part.kind != "thing" or part.owner == link.object:
+        return link
+    phrase = (predicate.phrase or "").replace(
+        "{subject}", "the " + part.role.strip("{}") + " of {subject}"
+    )
+    own = coin(f"{part.role} {predicate.name}", one=predicate.cardinality == "one", phrase=phrase)
+    return replace(link, subject=part.owner, predicate=own)
 
 
 def _is_worth_keeping(link: Link) -> bool:

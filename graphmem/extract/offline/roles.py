@@ -19,7 +19,9 @@ def slot(role: Mention, obliques: Obliques = ()) -> Mention | None:
         return None
     places = [*role.attached, *obliques]
     holders = [m for link in _OWNING for said, m in places if said == link and _can_own(m)]
-    if role.owner and role.link == "'s" or not holders:
+    if role.owner and role.link == "'s" and holders:
+        return _narrowed(role)
+    if not holders:
         return role if role.owner else None
     holder = holders[0]
     if role.owner and role.link == "of":
@@ -29,6 +31,17 @@ def slot(role: Mention, obliques: Obliques = ()) -> Mention | None:
         if not (bare or (at and role.noun in words("person_nouns"))):
             return role
     return replace(role, role=role.text.lower(), owner=holder, link="at")
+
+
+def _narrowed(role: Mention) -> Mention:
+    """ "Our contact at Acme" and "our contact at Corvo" are two slots."""
+    for link, other in role.attached:
+        if link in _OWNING and role.owner:
+            if role.owner.plural and role.noun in words("person_nouns") and other.shape == "name":
+                return replace(role, owner=other, link="at")
+            if role.role not in ("manager", "boss", "role", "title"):
+                return replace(role, role=f"{role.role} {link} {other.text.lower()}")
+    return role
 
 
 def _can_own(mention: Mention) -> bool:
@@ -55,6 +68,11 @@ class Roles:
         if right.shape == "adjective":
             return self._described(left, right, obliques)
         own, other = slot(left), slot(right, obliques)
+        if not own and left.article == "the" and right.specific and not left.restricted:
+            own = slot(left, [pair for pair in obliques if pair not in right.attached])
+        if not own and any(m.restricted and m.shape == "common" for m in (left, right)):
+            if left.restricted and left.shape == "common" or not right.attached and not other:
+                return []  # the clause has the news
         if own and own.owner and _is_value_of(own, right, other):
             return [self.filled(own, right, several=several), *self._places(right, obliques)]
         if right.shape == "common" and (other or right.article != "the" or left.specific):
@@ -80,7 +98,11 @@ class Roles:
         post = slot(role, obliques)
         places = [*role.attached, *obliques]
         job = role.noun in words("person_nouns")
-        unique = role.article == "the" or role.link == "'s" or (job and not role.article)
+        # With no article, "CTO at Acme" is a single post, but "engineer at Acme" is not.
+        shared = not role.owner and all(link != "for" for link, _ in places)
+        titled = job and not role.article and not role.plural
+        titled &= role.noun in words("leader_nouns") or not shared
+        unique = role.article == "the" or role.link == "'s" or titled
         if post and post.owner and unique:
             return [self.filled(post, holder, several=several)]
         if role.article == "the" and not role.owner and job:
@@ -100,7 +122,13 @@ class Roles:
             for link, m in dict.fromkeys(places)
             if _can_own(m)
         ]
-        if job or not links:
+        if role.owner and not role.link and job:  # "an Acme engineer"
+            predicate = coin(
+                f"{role.role} of", affiliation=True, phrase="{subject} is a @ {object}"
+            )
+            return [_qualified(Link(holder, predicate, role.owner), role), *links]
+        employed = any(link.predicate and link.predicate.name == "works_at" for link in links)
+        if (job and employed) or not links:
             described = replace(role, kind="value", text=f"{role.article} {role.text}".strip())
             wording = "works as" if job else "is a"
             links.append(
@@ -185,7 +213,7 @@ class Roles:
             return self._relations.worded(subject, "on plan", target)
         if target.kind == "team" or link in ("from", "into"):
             return self._relations.known(subject, [link], target) or None
-        if not target.specific:
+        if not target.specific and (subject.kind == "person" or not subject.specific):
             return None
         if subject.kind == "person":
             employer = link in ("at", "with") and target.kind in (None, "organization")

@@ -12,6 +12,8 @@ Form = Literal["word", "name", "value", "role"]
 _BREAK = re.compile(r"""[.!?…]+["'”’)\]]*(?=\s|\Z)|\n|;|:(?=\s)|\s[-–—]+\s|—""")
 _LAST_WORD = re.compile(r"[\w.]*\Z")
 _NEXT_WORD = re.compile(r"\s*([\w'’]*\.?)")
+_HAS_VERB = re.compile(r" (?:is|are|was|were|has) (?:(?!and |but |wh|\. ).)*\Z")
+_OPENS_CLAUSE = re.compile(r"(?: [\w-]+){1,3} (?:is|are|was|were|has) ")
 _INITIALS = re.compile(r"(?:[^\W\d]\.)*[^\W\d]|ph\.d")
 _TOKEN = re.compile(
     r"""https?://\S*[\w/]
@@ -71,7 +73,8 @@ def phrase_at(tokens: list[Token], index: int, phrases: frozenset[str], longest:
 
 def sentences(text: str) -> Iterator[tuple[int, int]]:
     start = 0
-    ends = [match.end() for match in _BREAK.finditer(text) if _ends_sentence(text, match)]
+    plain = _BRACKETS.sub(lambda aside: "_" * len(aside[0]), text)
+    ends = [match.end() for match in _BREAK.finditer(plain) if _ends_sentence(plain, match)]
     for end in [*ends, len(text)]:
         piece = text[start:end]
         if piece.strip() and len(piece) <= _LONGEST:
@@ -92,9 +95,14 @@ def _ends_sentence(text: str, match: re.Match[str]) -> bool:
         short = before.lower() in words("abbreviations") or _INITIALS.fullmatch(before.lower())
         month = after[:1].isdigit() and before.istitle() and len(before) <= 4
         ordinal = before.isdigit() and len(before) == 1 and after.isupper() and len(after) > 1
+        if "." in before and after[:1].isupper():  # "... is in the U.S. Asian Americans are ..."
+            whole = _HAS_VERB.search(text, max(0, match.start() - 80), match.start())
+            opens = opens or bool(whole and _OPENS_CLAUSE.match(text, match.end()))
         return opens or not (short or month or ordinal)
     if mark in ("!", "?"):
         return not (before[:1].isupper() and after in words("auxiliaries"))
+    if after in ("which", "who", "where", "has", "is", "was") and mark != ":":
+        return False
     if mark in (":", "-", "–"):  # inside a title, unless the left side is only a label
         titled = before[:1].isupper() or before.isdigit()
         label = before.lower() in words("openers") or after.lower() in words("pronouns")
@@ -133,6 +141,6 @@ def _spelled_out(word: str, start: int, end: int) -> list[Token]:
         return [Token(word, start, end, lower)]
     cut = len(word) - len(clitic[0])
     stem, ending = lower[: clitic.start()], table("contractions").get(clitic[0], "'s")
-    if ending == "'s" and is_function_word(stem):
+    if ending == "'s" and is_function_word(stem) and stem != "i":
         ending = "is"
     return [Token(word[:cut], start, start + cut, stem), Token(ending, start + cut, end, ending)]

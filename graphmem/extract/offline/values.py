@@ -81,5 +81,5 @@ def _rate(tokens: list[Token], end: int) -> tuple[int, list[str]]:
         if not (timed or link in ("per", "/")):
             break
         rate += ["per", noun]
-        end += 2
+        end += 2 + (noun in ("square", "cubic") and end + 2 < len(tokens))
     return end, rate
