@@ -136,8 +136,8 @@ predicates:
     object_kind: place
     phrase: "{subject} lives in {object}"
     wordings: [lives at, lives on, resides in, resides at, resident of, based in, based out of,
-      located in, moves to, moves into, relocates to, relocated to, settles in, settled in,
-      emigrates to, immigrates to]
+      moves to, moves into, relocates to, relocated to, settles in, settled in, emigrates to,
+      immigrates to]
     inverse_wordings: [home of, residence of]
   based_in:
     cardinality: one
@@ -155,7 +155,7 @@ predicates:
     object_kind: place
     phrase: "{subject} is located in {object}"
     wordings: [located at, located on, situated in, situated at, based in, lies in, housed in,
-      moves to, moves into, moved to, relocates to, relocated to]
+      stored in, kept in, parked in, moves to, moves into, moved to, relocates to, relocated to]
     inverse_wordings: [location of]
   moved_to:
     cardinality: one
@@ -199,7 +199,6 @@ predicates:
     inverse_wordings: [nationality of, citizenship of]
   capital:
     cardinality: one
-    object_kind: place
     phrase: "{object} is the capital of {subject}"
     inverse_wordings: [capital of, capital city of]
   part_of:
@@ -215,7 +214,6 @@ predicates:
     subject_kind: person
     object_kind: person
     phrase: "{subject} is dating {object}"
-    wordings: [goes out with]
     inverse_wordings: [girlfriend of, boyfriend of]
   engaged_to:
     cardinality: one

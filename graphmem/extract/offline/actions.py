@@ -45,13 +45,15 @@ class Actions:
         for target in clause.objects:
             if roles := clause.after("as"):
                 pairs.append((roles[0], target))
+            elif target.noun in words("site_nouns") and target.link == "'s":
+                pairs += [(target, place) for place in clause.after("in", "at")[:1]]
             elif (
                 target.link == "of"
                 and target.owner
                 and (target.owner.specific or not target.owner.article)
             ):
                 pairs.append((replace(target, article="the"), target.owner))
-            elif target.specific and target.role:
+            elif target.specific and target.role not in ("", target.text.lower()):
                 pairs.append((target, target))
         return [
             self._roles.filled(replace(role, owner=subject), value)
@@ -123,7 +125,7 @@ class Actions:
             return known if thing.noun else None
         if not target.specific or target.unit == "date":
             return None
-        wording = f"{clause.wording} {thing.text.lower() if thing.shape == 'common' else ''} {link}"
+        wording = f"{clause.wording} {thing.role if thing.shape == 'common' else ''} {link}"
         if target.shape == "value":
             return (
                 self._quantity(subject, " ".join(wording.split()), target)
@@ -167,7 +169,11 @@ class Actions:
         known = self._relations.known(subject, _forms(clause, "on"), value)
         if known and known.predicate and known.predicate.object_kind == "value":
             return [known]
-        if said_more or clause.verb in words("idle_verbs", "state_verbs"):
+        if (
+            (said_more and not clause.passive)
+            or clause.verb in words("idle_verbs", "state_verbs")
+            or clause.said in words("state_participles")
+        ):
             return []
         phrase = _phrase(clause).replace("@", f"{clause.said} {link.lower()}")
         return [Link(subject, coin(f"{clause.said} on", phrase=phrase), value)]

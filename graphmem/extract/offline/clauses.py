@@ -133,7 +133,7 @@ class Clauses:
         return "past" if verb.tag in ("VBD", "VBN") else "present"
 
     def _is_negated(self, verb: Word) -> bool:
-        near = [verb, *verb.kids("attr", "acomp", "prep")]
+        near = [verb, *verb.kids("attr", "acomp", "prep", "dobj")]
         if any(w.lower in words("negations") for word in near for w in word.children):
             return not any(w.lower == "only" for w in verb.children)
         shares = verb.dep == "conj" and verb.tag == "VB" and not verb.kids("aux", *SUBJECTS)
@@ -189,7 +189,7 @@ class Clauses:
         ):
             return self._mentions.all(before)  # "plays for Porto managed by Ana"
         if head and verb.dep in ("acl", "relcl") and not head.is_verb:
-            described = self._mentions.one(head)
+            described = self._mentions.one(head.head if head.dep == "appos" and head.head else head)
             # "Sushi is a dish made in Japan" is about sushi.
             if head.dep == "attr" and head.head and described and not described.specific:
                 return self._subjects(head.head, clause, None)
@@ -208,15 +208,17 @@ class Clauses:
         for small in verb.kids("ccomp", "xcomp"):  # "made Dana the lead"
             if not small.is_verb:
                 found += [*small.kids("nsubj"), small]
-            elif small.tag == "VBG" and not small.kids("nsubj", "aux"):  # "enjoys hiking"
+            elif (
+                small.tag == "VBG" and not small.kids("nsubj", "aux") and not clause.passive
+            ):  # "enjoys hiking"
                 found.append(small)
         for word in found:
             if word.dep in ("npadvmod", "dep") and word.token.form == "word":
                 continue
-            if any(w.lower == "or" for w in word.kids("cc")) and not clause.negated:
-                clause.negated = False
-                if not clause.cued("ceased"):
-                    continue
+            if any(w.lower == "or" for w in word.kids("cc")) and not (
+                clause.negated or clause.cued("ceased")
+            ):
+                continue
             clause.negated |= any(w.lower == "no" for w in word.kids("det"))
             clause.objects += self._mentions.all(word)
             for item in self._mentions.items(word):

@@ -31,6 +31,7 @@ class Mention:
     """How the owner is attached: "'s", "of" or, for "the Acme contact", nothing."""
     article: str = ""
     plural: bool = False
+    pronoun: bool = False
     restricted: bool = False
     """A clause says which one is meant: "the firm that makes it"."""
     unit: str = ""
@@ -57,6 +58,11 @@ class Discourse:
 
     def notice(self, mentions: list[Mention]) -> None:
         self.recent = [*self.recent, *mentions][-_MEMORY:]
+
+    def drift(self) -> None:
+        """After a sentence that named nothing, "it" may be anything. People stay in mind."""
+        self.recent = [m for m in self.recent if self._known(m).kind in ("person", None)][-2:]
+        self.recent = [m for m in self.recent if m.shape == "name" or m.kind == "person"]
 
     def refer(self, pronoun: str) -> Mention | None:
         if pronoun in _FIRST_SINGULAR:

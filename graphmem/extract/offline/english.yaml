@@ -65,6 +65,8 @@ paraphrases:
   standing in: covering
   one of the: a
   can be found: is found
+  moved out of: left
+  dropped out of: left
   have got: have
   has got: has
   got married to: married
@@ -81,7 +83,8 @@ openers: [btw, fyi, psa, ps, nb, heads up, heads-up, by the way, for the record,
   correction, announcement, important, guess what, hey, hi, hello, hey all, hi all, hi team,
   hey team, oh, ah, wow, well, ok, okay, so, yes, yeah, yep, yup, nope, sure, anyway, anyways, lol,
   haha, omg, thanks, sorry, and, but, plus, turns out, it turns out, it turns out that, in fact,
-  of course, to be clear, fun fact, then, later, ugh, hmm, um, congrats]
+  of course, to be clear, fun fact, then, later, ugh, hmm, um, congrats, fwiw, imo, tbh, ngl,
+  oh and, yo, actually, also note, aww, aw, yay, whoa, woah, oops]
 
 # Phrases that are taken out before parsing and remembered for their clause.
 cues:
@@ -109,7 +112,7 @@ conditions: [if, unless, whether, suppose, supposing, imagine, assuming, in case
   what if, pretend, let us say]
 contrasts: [instead of, rather than, in place of, in favor of, in favour of]
 modals: [may, might, could, would, should, must, can]
-negations: [not, never]
+negations: [not, never, neither, nor]
 
 # Verbs
 assertive_verbs: [say, tell, announce, confirm, mention, note, report, know, learn, realize,
@@ -125,7 +128,9 @@ idle_verbs: [think, know, feel, hope, wish, want, need, say, tell, ask, see, loo
   appear, let, thank, agree, mean, guess, wonder, bet, appreciate, believe, imagine, try, remember,
   forget, hear, understand, realize, realise, remind, wait, talk, mind, care, matter, happen, plan,
   consider, expect, intend, suppose, doubt, deny, claim, suggest, recommend, propose, dream, miss,
-  keep, give, make, get, put, bring, mention, do, help, check, decide, apply, interview]
+  keep, give, make, get, put, bring, mention, do, help, check, decide, apply, interview, inspire,
+  motivate, cheer, figure, catch, calm, fill, share, spread, find, admire, come, turn, push, face,
+  show]
 # In the past tense these name a state that may be over; other verbs name an event.
 state_verbs: [be, have, live, reside, work, use, own, report, lead, manage, run, head, serve, play,
   study, speak, like, love, prefer, cost, allow, employ, drink, eat, drive, teach, stay, belong,
@@ -184,7 +189,7 @@ undoing_verbs:
   graduate: [studies at, attends]
 # What the thing left behind in "switched from A to B" may have been to its subject.
 switched_wordings: [uses, runs on, drinks, eats, drives, takes, plays, studies, prefers, works on,
-  on plan, subscribes to, banks with]
+  on plan, subscribes to, banks with, written in]
 symmetric_wordings: [married to, dates, engaged to, friend of, works with]
 naming_verbs: [call, name, know, title, nickname]
 
@@ -216,7 +221,12 @@ anaphoric_nouns: [company, firm, business, startup, city, town, country, book, n
 vague_nouns: [thing, stuff, lot, way, time, bit, one, kind, sort, idea, moment, day, week, month,
   year, night, morning, evening, while, part, point, fun, sense, chance, others, other, rest, home,
   everything, reason, example, course, today, life, world, difference, blast, experience, feeling,
-  journey]
+  journey, love, joy, hope, peace, strength, courage, support, power, magic, beauty, energy,
+  passion, happiness, inspiration, motivation, encouragement, comfort, detail, word, story,
+  struggle, progress, challenge, opportunity, memory, place, spot, people, person, someone, guy, ya,
+  ton, bunch, mind, heart, vibe, effort, impact, purpose, escape, smile, look, break, step, go, try,
+  shot, pic, picture, photo, best, need, advice, tip, help, change, feel, confidence, positivity,
+  connection, perspective, bond, blessing, reminder, adventure]
 person_nouns: [ceo, cto, cfo, coo, cio, cmo, ciso, vp, svp, evp, pm, president, director, manager,
   head, lead, leader, chief, officer, chair, chairman, chairwoman, chairperson, founder, co-founder,
   cofounder, engineer, developer, designer, architect, analyst, scientist, researcher, contact,
@@ -230,7 +240,8 @@ person_nouns: [ceo, cto, cfo, coo, cio, cmo, ciso, vp, svp, evp, pm, president, 
   librarian, curator, conductor, landlord, landlady, mentor, recruiter, spokesperson, spokesman,
   spokeswoman, liaison, commander, programmer, journalist, photographer, receptionist, paralegal,
   strategist, marketer, salesperson, associate, foreman, custodian, babysitter, nanny, owner, host,
-  organizer, organiser, trustee, sponsor, master]
+  organizer, organiser, trustee, sponsor, master, footballer, player, singer, actor, actress,
+  artist, athlete, astronaut, politician, musician]
 leader_nouns: [ceo, cto, cfo, coo, cio, cmo, ciso, president, head, lead, leader, chief, chair,
   chairman, chairwoman, chairperson, treasurer, mayor, dean, principal, captain, owner, officer]
 # Relatives and the like are people, but hold no post.
@@ -244,6 +255,9 @@ plural_nouns: [parent, son, daughter, child, kid, sister, brother, sibling, cous
   neighbor, neighbour, roommate, flatmate, client, customer, member, student, patient, pet, dog,
   cat, hobby, interest, goal, skill, project, product, ingredient, employee, subsidiary, investor,
   sponsor, feature, dependency, passion, allergy]
+evaluative_adjectives: [awesome, amazing, wonderful, incredible, fantastic, lovely, cool, cute,
+  nice, beautiful, gorgeous, great, super, huge, tough, inspiring, exciting, special, glad, good,
+  real, same]
 ending_adjectives: [former, previous, ex, old, past, outgoing]
 interim_adjectives: [interim, acting, temporary]
 idle_adjectives: [new, current, present, incoming, own]
@@ -261,9 +275,15 @@ attribute_nouns: [status, state, priority, severity, color, colour, size, type, 
   role, job, occupation, nationality, diet, theme, mode, level, rating, tier, plan, stage, format,
   currency, car, phone, laptop, birthday, anniversary, deadline, food, drink, sport, hobby]
 
+# These have a work at the other end, and a work's title may hold any words.
+authoring_participles: [written, performed, composed, directed, created, published, recorded, sung,
+  painted]
+authoring_nouns: [author, writer, composer, publisher, broadcaster, performer, narrator,
+  illustrator, sequel]
+
 # Inside names
 name_particles: [de, del, della, der, den, di, da, do, dos, das, du, van, von, la, le, el, al, bin,
-  ibn, ben, y, zu, ter, ten, aus, dem, los, las, des, et, und, af, i, e]
+  ibn, ben, y, zu, ter, ten, aus, dem, los, las, des, et, und, af, i, e, im, es]
 company_suffixes: [inc, ltd, llc, llp, plc, corp, co, gmbh, jr, sr]
 title_modifiers: [prime, vice, deputy, senior, junior, staff, general, managing, acting, interim,
   lead, technology, technical, financial, operating, operations, marketing, product, project,

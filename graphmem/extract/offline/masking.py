@@ -9,6 +9,7 @@ from graphmem.dates import Period, find_periods
 from graphmem.dates.expressions import COUNT, UNIT
 from graphmem.extract.offline.english import Lexicon, classes, is_function_word, table, words
 from graphmem.extract.offline.names import join_names
+from graphmem.extract.offline.titles import join_titles
 from graphmem.extract.offline.tokens import Token, join, phrase_at, tokenize
 from graphmem.extract.offline.values import join_values
 
@@ -36,7 +37,7 @@ class Sentence:
 
 
 def mask(text: str, span: tuple[int, int], at: datetime, lexicon: Lexicon) -> Sentence:
-    tokens = _paraphrased(_without_openers(tokenize(text, *span)))
+    tokens = _paraphrased(_without_openers(join_titles(text, tokenize(text, *span))))
     sentence = Sentence(span, tokens, factual=_is_factual(text[slice(*span)], tokens))
     _set_dates_aside(sentence, text, at)
     _set_cues_aside(sentence)
@@ -81,6 +82,8 @@ def _is_factual(text: str, tokens: list[Token]) -> bool:
     if "?" in text[-3:] or len(tokens) < 2:
         return False
     first, second = tokens[0], tokens[1]
+    if first.lower in ("let", "please") and first.form == "word":
+        return False
     if first.lower in words("auxiliaries") and first.lower not in ("been", "being"):
         name = first.lower in ("will", "may") and second.lower not in words(
             "pronouns", "determiners"

@@ -28,10 +28,7 @@ class Mentions:
     ) -> None:
         self._text, self._tree, self._discourse = text, tree, discourse
         self._ontology, self._lexicon = ontology, lexicon
-        self._uncased = not any(
-            word.token.text[0].isupper() for word in tree[1:] if word.lower != "i"
-        )
-        self._uncased &= not tree[0].token.text[0].isupper()
+        self._uncased = text.replace("I ", "i ").islower() and not text.startswith("I ")
         self._read: dict[Word, Mention | None] = {}
 
     def all(self, word: Word) -> list[Mention]:
@@ -77,7 +74,8 @@ class Mentions:
         if word.lower in RELATIVES:
             return self._antecedent(word)
         if word.token.form == "word" and is_function_word(word.lower):
-            return self._pronoun(word)
+            meant = self._pronoun(word)
+            return meant and replace(meant, pronoun=True)
         if word.token.form in ("name", "value"):
             named = self._name(word, [] if self._title(word) else self._modifiers(word))
             return replace(named, attached=self.attached(word))
@@ -119,10 +117,16 @@ class Mentions:
 
     def _antecedent(self, word: Word) -> Mention | None:
         clause = next((w for w in word.ancestors() if w.dep == "relcl"), None)
-        if clause and clause.head:
-            return self.one(clause.head)
         before = [w for w in self._tree[: word.index] if w.token.text != ","]
-        return self.one(before[-1]) if before and before[-1].token.form == "name" else None
+        adjacent = self.one(before[-1]) if before and before[-1].tag.startswith("NN") else None
+        noun = clause.head if clause else None
+        if not noun:
+            return adjacent if adjacent and adjacent.specific else None
+        if noun.dep == "attr" and noun.token.form == "word" and adjacent and adjacent.specific:
+            if adjacent.kind != "place":
+                return adjacent
+            return next((self.one(w) for w in (noun.head or noun).kids("nsubj")), None)
+        return self.one(noun)
 
     def _pronoun(self, word: Word) -> Mention | None:
         if word.dep == "poss" or word.lower in ("it", "them"):
@@ -229,6 +233,12 @@ class Mentions:
         last = parts[-1].lower
         if not self._lexicon.knows(last):
             return len(parts) == 1 or parts[0].token.form == "name" or self._uncased
+        if (
+            len(parts) > 1
+            and parts[0].token.form == "word"
+            and not self._lexicon.knows(parts[0].lower)
+        ):
+            return parts[-1].dep == "pobj" and last not in words("person_nouns")
         plain = last not in words("vague_nouns", "person_nouns", "kin_nouns")
         return self._uncased and len(parts) == 1 and plain and self._lexicon.is_a("noun", last)
 

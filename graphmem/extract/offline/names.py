@@ -111,6 +111,8 @@ class _Names:
         first, second = self._at(0), self._at(1)
         if first.text[1:] != first.text[1:].lower() or is_given_name(first.lower):
             return not is_function_word(first.lower) or not second.text.isupper()
+        if first.lower in words("person_nouns") and second.text == ",":
+            return False
         verb_follows = second.lower in words("auxiliaries") or self._is_finite(1)
         if first.lower in ("the", "a", "an"):
             return second.capital and self._is_titled(0)
@@ -119,7 +121,7 @@ class _Names:
             return modal or self._is_titled(0)
         if (
             verb_follows
-            or second.lower in ("'s", "and", "of")
+            or second.lower in ("'s", "and", "of", *words("name_particles"))
             or not self._lexicon.knows(first.lower)
         ):
             return True
@@ -202,7 +204,7 @@ class _Names:
         following = self._at(index + 1).lower
         fronted = self._at(0).lower in words("prepositions", "openers")
         return self._at(index).text == "I" and (
-            following in ("", "of", "is", "'s", ",") or (following == "was" and not fronted)
+            following in ("", "of", "the", "is", "'s", ",") or (following == "was" and not fronted)
         )
 
     def _is_surname(self, given: int) -> bool:
@@ -265,8 +267,7 @@ class _Names:
             return None
         after = self._run_end(onward)
         if link == "of":
-            classifier = self._at(start).lower in words("plain_classifiers") and start == 0
-            return None if classifier or self._at(start - 1).form == "role" else onward
+            return onward
         if self._with_role(onward, after):
             return None
         if link == "'s":

@@ -144,6 +144,7 @@ class Parser:
                 opens = before.form == "name" and (
                     index == 1 or tokens[index - 2].lower in ("and", "but", ",")
                 )
+                opens |= not self.lexicon.is_a("noun", token.lower) and token.lower.endswith("s")
                 linked = before.lower in ("and", "but", "who", "which", "i", "we", "he", "she")
                 if governs and following.lower != "of" and (opens or linked):
                     found.append(index)
@@ -160,14 +161,25 @@ class Parser:
 
 
 def _shape(tokens: list[Token]) -> _Shape:
-    shown = [_STAND_INS.get(t.form) or ("I" if t.lower == "i" else t.lower) for t in tokens]
-    if (
-        len(shown) > 2
-        and shown[-1] in words("status_adjectives")
-        and shown[-2] in ("is", "are", "was", "been")
-    ):
-        shown[-1] = "ready"  # a state, though "approved" and "pending" look like verbs
+    shown = [_stand_in(tokens, index) for index in range(len(tokens))]
     return (shown[0][:1].upper() + shown[0][1:], *shown[1:], ".")
+
+
+def _stand_in(tokens: list[Token], index: int) -> str:
+    """What the parser is shown in a token's place."""
+    token = tokens[index]
+    if token.form != "word":
+        return _STAND_INS[token.form]
+    if token.start == token.end:  # the helper that stands where "stopped" or "used to" stood
+        return "will"
+    before = [t.lower for t in tokens[max(0, index - 4) : index]]
+    if token.lower in words("status_adjectives") and index == len(tokens) - 1:
+        return "ready" if before[-1:] in (["is"], ["are"], ["been"]) else token.lower
+    if token.lower in words("person_nouns"):  # "lead", "head" and "contact" pass for verbs
+        opener = next((w for w in reversed(before) if is_function_word(w) or w == "'s"), "")
+        if opener in ("the", "a", "an", "my", "our", "'s", "as", "is", "was"):
+            return _STAND_INS["role"]
+    return "I" if token.lower == "i" else token.lower
 
 
 def _has_clause(parse: _Parse) -> bool:

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from graphmem.extract.offline.actions import Actions
 from graphmem.extract.offline.change import Changes
+from graphmem.extract.offline.chatter import is_chatter
 from graphmem.extract.offline.clauses import Clause, Clauses
 from graphmem.extract.offline.discourse import Discourse, Mention
 from graphmem.extract.offline.english import words
@@ -49,6 +50,8 @@ class Reader:
             said += [(link, Clause("be")) for link in self._asides(tree, mentions)]
         names = [m for w in reversed(tree) if w.token.form == "name" and (m := mentions.one(w))]
         discourse.recent = before
+        if not names and not topics:
+            discourse.drift()
         discourse.notice([m for m in names if m.shape == "name"] + topics[::-1])
         return list(dict.fromkeys(self._proposals(said, sentence, at)))
 
@@ -59,7 +62,7 @@ class Reader:
             links = (
                 self._roles.copular(clause) if clause.verb == "be" else self._actions.read(clause)
             )
-        links = [_on_owner(link) for link in links if _is_worth_keeping(link)]
+        links = [_on_owner(link) for link in links if self._is_worth_keeping(link)]
         if links and not clause.negated:  # "uses Yarn instead of npm"
             first = links[0]
             stated = [*clause.objects, *(m for _, m in clause.obliques)]
@@ -67,13 +70,17 @@ class Reader:
             links += [replace(first, ends=True, **{side: m}) for m in rivals]
         return links
 
+    def _is_worth_keeping(self, link: Link) -> bool:
+        known = link.predicate is None or self._ontology.predicate(link.predicate.name)
+        return not is_chatter(link, known=bool(known))
+
     def _asides(self, tree: list[Word], mentions: Mentions) -> Iterator[Link]:
         """What noun phrases say on their own: "my sister Ana", "Graz, Austria"."""
         for word in tree:
             if pair := mentions.apposition(word):
                 name, described = pair
                 if described.owner or described.attached or described.article == "a":
-                    yield from filter(_is_worth_keeping, self._roles.equate(name, described))
+                    yield from filter(self._is_worth_keeping, self._roles.equate(name, described))
             following = tree[word.index + 1 : word.index + 3]
             if word.token.form == "name" and len(following) == 2 and following[0].lower == ",":
                 country = following[1].lower in words("countries") and word.lower not in words(
@@ -178,20 +185,6 @@ def _on_owner(link: Link) -> Link:
     )
     own = coin(f"{part.role} {predicate.name}", one=predicate.cardinality == "one", phrase=phrase)
     return replace(link, subject=part.owner, predicate=own)
-
-
-def _is_worth_keeping(link: Link) -> bool:
-    if link.subject.text.casefold() == link.object.text.casefold():
-        return False
-    for mention in (link.subject, link.object):
-        if mention.shape == "common":
-            if mention.noun in words("vague_nouns") and mention.text.lower().split()[-1].startswith(
-                mention.noun
-            ):
-                return False
-            if mention.article not in ("", "a", "the", "no", "both"):
-                return False
-    return link.subject.shape != "adjective"
 
 
 def _is_vague(link: Link, clause: Clause) -> bool:

@@ -56,7 +56,9 @@ class Roles:
         links: list[Link] = []
         for subject in clause.subjects:
             if not clause.objects:
-                links += self._placed(subject, clause.obliques)
+                links += self._placed(
+                    subject, clause.obliques, clause.cued("now", "ceased") or clause.perfect
+                )
             several = len(clause.subjects) > 1 or len(clause.objects) > 1
             for complement in clause.objects:
                 links += self.equate(subject, complement, clause.obliques, several=several)
@@ -192,7 +194,7 @@ class Roles:
             subject, coin(f"is {value.unit}", one=True, phrase="{subject} is {object}"), value
         )
 
-    def _placed(self, subject: Mention, obliques: Obliques) -> list[Link]:
+    def _placed(self, subject: Mention, obliques: Obliques, changed: bool) -> list[Link]:
         """ "Is" with only a preposition: "is in Leeds", "is on the Pro plan", "is from Peru"."""
         if not obliques:
             return []
@@ -201,9 +203,9 @@ class Roles:
             if known := self._relations.known(subject, [f"{link} {first.role} of"], first.owner):
                 return [known]
         targets = [m for said, m in obliques if said == link and (m.specific or m is first)]
-        return [found for m in targets if (found := self._place(subject, link, m))]
+        return [found for m in targets if (found := self._place(subject, link, m, changed))]
 
-    def _place(self, subject: Mention, link: str, target: Mention) -> Link | None:
+    def _place(self, subject: Mention, link: str, target: Mention, changed: bool) -> Link | None:
         own = slot(subject)
         if own and own.owner and target.specific and link in ("in", "at", "on"):
             if own.noun in words("attribute_nouns", "site_nouns") and own.link:
@@ -215,13 +217,20 @@ class Roles:
             return self._relations.known(subject, [link], target) or None
         if not target.specific and (subject.kind == "person" or not subject.specific):
             return None
-        if subject.kind == "person":
-            employer = link in ("at", "with") and target.kind in (None, "organization")
-            if employer and link == "at":
+        if target.shape == "value" and link in ("at", "on"):
+            return self._relations.worded(subject, "current value", target)
+        if link in ("at", "with") and subject.kind in ("person", None):
+            # "Is at Acme now" is about a job. "Is at Starbucks" is not.
+            if changed and target.kind in (None, "organization"):
                 return self._relations.worded(subject, "works at", target)
-        elif link in ("in", "at") and target.shape == "name":
+        if subject.kind != "person" and link in ("in", "at") and target.shape == "name":
             return self._relations.worded(subject, "located in", target)
-        elif link == "on" and target.kind in ("product", "value", "thing"):
+        if (
+            subject.kind != "person"
+            and link == "on"
+            and target.specific
+            and target.kind in ("product", "thing")
+        ):
             return self._relations.worded(subject, "runs on", target)
         return Link(subject, coin(f"is {link}", affiliation=True), target)
 

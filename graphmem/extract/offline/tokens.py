@@ -119,6 +119,8 @@ def tokenize(text: str, start: int, end: int) -> list[Token]:
             continue
         if match[0] == "." and tokens and _takes_stop(tokens[-1], match.start(), end):
             tokens[-1] = join(text, [tokens[-1], Token(".", *match.span(), ".")], "word")
+        elif match[0] in words("name_particles") and tokens and tokens[-1].capital:
+            tokens.append(Token(match[0], *match.span(), match[0]))
         else:
             tokens += _spelled_out(match[0], *match.span())
     while tokens and not any(c.isalnum() or c in "\"”'’" for c in tokens[-1].text):

@@ -1,0 +1,58 @@
+"""Small talk has the grammar of facts. This tells the two apart."""
+
+from graphmem.extract.offline.discourse import Mention
+from graphmem.extract.offline.english import singular, words
+from graphmem.extract.offline.relations import Link
+
+_ARTICLES = ("", "a", "the", "no", "both")
+
+
+def is_chatter(link: Link, *, known: bool) -> bool:
+    """`known` says that the ontology has the predicate, which speaks for the statement."""
+    subject, target = link.subject, link.object
+    if subject.text.casefold() == target.text.casefold() or subject.shape == "adjective":
+        return True
+    if _is_empty(subject) or _is_empty(target):
+        return True
+    if link.predicate is None or link.ends:
+        return False
+    if link.predicate.name == "is_a":
+        return _is_opinion(subject, target)
+    if link.predicate.cardinality == "one":
+        return False
+    if target.pronoun and target.kind == "person" and subject.kind != "person":
+        return True  # "the sea calms me"
+    if known:
+        return False
+    if target.pronoun and (subject.pronoun or subject.shape == "common"):
+        return True  # "I'm proud of you"
+    return not target.specific and (_is_activity(subject) or _is_mass(subject))
+
+
+def _is_empty(mention: Mention) -> bool:
+    if mention.shape != "common":
+        return mention.shape == "name" and mention.text.lower() in words("evaluative_adjectives")
+    parts = mention.text.lower().split()
+    if mention.article not in _ARTICLES or words("evaluative_adjectives").intersection(parts):
+        return True
+    abstract = mention.noun in words("vague_nouns") or mention.noun.endswith(("ness", "dom"))
+    return abstract and mention.noun != "business" and singular(parts[-1]) == mention.noun
+
+
+def _is_opinion(subject: Mention, description: Mention) -> bool:
+    if description.shape != "common":
+        return not (subject.specific or description.shape == "adjective")
+    return description.article != "a" or _is_activity(subject) or _is_mass(subject)
+
+
+def _is_activity(mention: Mention) -> bool:
+    return (
+        mention.kind in (None, "thing")
+        and mention.text.split()[0].endswith("ing")
+        and not mention.article
+    )
+
+
+def _is_mass(mention: Mention) -> bool:
+    """ "People" and "pets" in general are nobody in particular."""
+    return mention.shape == "common" and not mention.article and not mention.owner
