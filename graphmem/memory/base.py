@@ -19,7 +19,7 @@ from graphmem.times import read_zone
 class Base:
     def __init__(
         self,
-        store: str | os.PathLike[str] = "graphmem.db",
+        store: "str | os.PathLike[str] | Base" = "graphmem.db",
         *,
         namespace: str = "default",
         timezone: str | tzinfo = "UTC",
@@ -33,6 +33,9 @@ class Base:
 
         Naive times are read in `timezone`. Neo4j's credentials come from `auth`, or from
         NEO4J_USERNAME and NEO4J_PASSWORD. Models are loaded when they are first needed.
+
+        `store` may be an open `Memory`, to reach another namespace through its connection. That
+        stays open until the first memory is closed.
         """
         namespace = checked_namespace(namespace)
         zone = read_zone(timezone)
@@ -47,14 +50,21 @@ class Base:
         self._given_extractor = extractor
         self._given_embedder = embedder
         self._given_ontology = ontology
-        self._ledger = Ledger(open_store(store, auth=auth, database=database), namespace, zone)
+        self._owns_store = not isinstance(store, Base)
+        if not isinstance(store, Base):
+            self._ledger = Ledger(open_store(store, auth=auth, database=database), namespace, zone)
+        elif type(store._ledger) is Ledger:
+            self._ledger = Ledger(store._ledger.store, namespace, zone)
+        else:
+            raise InvalidInput("a branch has no connection to share; pass the memory it came from")
 
     @property
     def namespace(self) -> str:
         return self._ledger.namespace
 
     def close(self) -> None:
-        self._ledger.store.close()
+        if self._owns_store:
+            self._ledger.store.close()
 
     def __enter__(self) -> Self:
         return self

@@ -9,7 +9,7 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
-from graphmem import InvalidInput, NotFound
+from graphmem import InvalidInput, Memory, NotFound
 from tests.helpers import objects, timeline, triples
 
 MICROSECOND = timedelta(microseconds=1)
@@ -172,6 +172,13 @@ def test_nothing_crosses_a_namespace(mem, open_memory, handover):
     assert objects(mem.facts("Acme")) == ["Dana"]
     with pytest.raises(NotFound):
         other.retract(handover[0].opened[0].id)
+
+
+def test_namespaces_can_share_a_connection(mem, handover):
+    with Memory(mem, namespace=mem.namespace + "-tenant") as tenant:
+        tenant.add_fact("Acme", "contact", "Zoe")
+        assert objects(tenant.facts("Acme")) == ["Zoe"]
+    assert objects(mem.facts("Acme")) == ["Dana"]
 
 
 def test_an_unknown_commit_is_refused(mem, handover):
