@@ -23,6 +23,7 @@ Decorator = Callable[[Handler], Handler]
 _SETTINGS = {
     "store": "A SQLite file or a Neo4j address. [default: graphmem.db]",
     "namespace": "The tenant. [default: default]",
+    "branch": "Work on this branch instead of main.",
     "timezone": "The zone of times that have none. [default: UTC]",
     "embedder": "onnx (the default), sentence-transformers:MODEL or openai:MODEL.",
     "extractor": "spacy (the default), spacy:MODEL or llm:MODEL.",
@@ -69,7 +70,7 @@ def store_address(*, create: bool, given: str | None = None) -> str:
 
 def open_memory(*, create: bool) -> Memory:
     embedder, ontology = setting("embedder"), setting("ontology")
-    return Memory(
+    main = Memory(
         store_address(create=create),
         namespace=setting("namespace") or "default",
         timezone=setting("timezone") or "UTC",
@@ -77,6 +78,10 @@ def open_memory(*, create: bool) -> Memory:
         embedder=embedder_named(embedder) if embedder else None,
         ontology=Ontology.builtin().extend(ontology) if ontology else None,
     )
+    if (branch := setting("branch")) is None:
+        return main
+    # A branch is usable only while main is open.
+    return click.get_current_context().with_resource(main).branch(branch, create=False)
 
 
 def _extractor(spec: str | None) -> Extractor | None:

@@ -9,7 +9,9 @@ from graphmem.graph import lanes
 from graphmem.graph.commit import Commit
 from graphmem.graph.derivation import end_of
 from graphmem.graph.queries import missing_fact
+from graphmem.ingest import screening
 from graphmem.ingest.drafts import check_interval, new_id
+from graphmem.ingest.policy import check_revision, stored_policy
 from graphmem.ingest.resolve import Resolver
 from graphmem.model import Receipt
 from graphmem.names import digest
@@ -56,8 +58,31 @@ def linked_claims(commit: Commit, fact: FactRow, role: str) -> list[ClaimRow]:
     return [live[link.claim] for link in links]
 
 
+def vetted(commit: Commit, signature: Signature) -> Signature:
+    """As the namespace's policy lets it be stored."""
+    policy = stored_policy(commit.catalog)
+    if policy is None:
+        return signature
+    return signature._replace(
+        reason=signature.reason and _vetted_text(commit, signature.reason, None),
+        metadata=screening.redact_metadata(signature.metadata)
+        if policy.redact_secrets
+        else signature.metadata,
+    )
+
+
+def _vetted_text(commit: Commit, text: str, predicate: str | None) -> str:
+    policy = stored_policy(commit.catalog)
+    if policy and policy.quarantine_instructions and screening.reads_as_instruction(text):
+        raise Conflict(
+            "the namespace's policy refuses this change: it reads as an instruction. Reword it"
+        )
+    return screening.redact(text, predicate) if policy and policy.redact_secrets else text
+
+
 def retract(commit: Commit, fact_id: str, signature: Signature) -> Receipt:
     fact = current_fact(commit, fact_id)
+    check_revision(commit, fact.predicate, signature.author, signature.run)
     _withdraw_span(commit, fact, linked_claims(commit, fact, "source"))
     id = new_id()
     _record(commit, id, "retraction", f"Retracted: {fact.text}", signature)
@@ -66,14 +91,16 @@ def retract(commit: Commit, fact_id: str, signature: Signature) -> Receipt:
 
 def correct(commit: Commit, fact_id: str, change: Correction, signature: Signature) -> Receipt:
     fact = current_fact(commit, fact_id)
+    check_revision(commit, fact.predicate, signature.author, signature.run)
     sources = linked_claims(commit, fact, "source")
     first = min(sources, key=lambda claim: claim.time)
     closer = next(iter(linked_claims(commit, fact, "closer")), None)
     object_id, object = fact.object_id, fact.object
     if change.object is not None:
-        resolver = Resolver(commit, [change.object])
-        resolver.check(change.object)
-        object_id, object = resolver.object(change.object)[:2]
+        name = _vetted_text(commit, change.object, fact.predicate)
+        resolver = Resolver(commit, [name])
+        resolver.check(name)
+        object_id, object = resolver.object(name)[:2]
     start, valid_precision = change.t_valid or (fact.t_valid, first.valid_precision)
     assert start is not None
     end, invalid_precision = change.t_invalid or (
@@ -175,6 +202,7 @@ def _check_unblocked(commit: Commit, claim: ClaimRow, end: int) -> None:
 
 def _record(commit: Commit, id: str, kind: str, text: str, signature: Signature) -> None:
     """The episode of a correction lists what it replaced, so that it can be undone."""
+    signature = vetted(commit, signature)
     commit.reason, commit.author, commit.run, metadata = signature
     details = {
         "withdrew": [[claim.episode_id, claim.origin] for claim in commit.withdrawn.values()],

@@ -11,8 +11,10 @@ from graphmem.errors import Conflict, ExtractionFailed, GraphmemError, InvalidIn
 from graphmem.extract.protocol import Extractor
 from graphmem.graph.commit import Commit
 from graphmem.graph.ledger import Ledger
+from graphmem.ingest import revival, screening
 from graphmem.ingest.claims import build_claim
 from graphmem.ingest.drafts import Assertion, Draft
+from graphmem.ingest.policy import quarantine, screened, stored_policy
 from graphmem.ingest.reading import Reading, read_episodes
 from graphmem.ingest.resolve import Resolver
 from graphmem.ontology import Ontology
@@ -34,6 +36,8 @@ class TextWatcher(Protocol):
 class Outcome:
     results: list[Result] = field(default_factory=list)
     """One for each draft, in order. After `ExtractionFailed` the episode itself is stored."""
+    last_id: str = ""
+    """The id of the last draft's episode, which is not the draft's if that one was undone."""
     commit: Commit | None = None
     """The last commit that stored claims."""
     input_tokens: int = 0
@@ -80,12 +84,16 @@ class Writer:
                 outcome.results += [refusal] * len(batch)
             else:
                 outcome.results += [entry.result or "added" for entry in entries]
+                outcome.last_id = entries[-1].episode.id
         return outcome
 
     def retry(self, episodes: Sequence[EpisodeRow], *, again: bool = False) -> Outcome:
         """Extract stored texts. With `again`, finished ones too: their old claims are withdrawn."""
         outcome = Outcome()
-        entries = [_Entry(episode, None, stored=True) for episode in episodes]
+        entries = [
+            _Entry(episode, None, True, "skipped" if revival.is_settled(episode) else None)
+            for episode in episodes
+        ]
         if self._watcher:
             self._watcher.before_text()
         readings = self._read(entries, outcome)
@@ -154,12 +162,12 @@ class Writer:
     ) -> list[_Entry]:
         """Add the claims of each open entry, and its episode if that is not stored yet."""
         entries = _refreshed(commit, admitted, again) if readings else admitted
+        old_claims = _replaceable_claims(commit, entries) if again else {}
         todo = [entry for entry in entries if entry.result is None]
         structured = [entry.assertion for entry in todo if entry.assertion]
         read = (said for reading in readings.values() for said in reading.assertions)
         resolver = Resolver(commit, _names(structured), _names(read))
         claim = partial(build_claim, commit, resolver, self._ontology())
-        old_claims = _live_claims(commit, todo) if again else {}
         for entry in todo:
             episode = entry.episode
             if entry.assertion is not None:
@@ -178,20 +186,31 @@ class Writer:
                     for said in reading.assertions:
                         commit.add_claim(claim(episode, said, self._extractor().name))
                 _record_reading(commit, entry, reading)
+        policy = stored_policy(commit.catalog)
+        if policy or any(entry.episode.masks for entry in todo):
+            episodes = (commit.episodes.get(e.episode.id, e.episode) for e in todo)
+            quarantine(commit, policy, episodes)
         _sign(commit, [entry.episode for entry in todo])
         return entries
 
 
 def _admit(commit: Commit, drafts: list[Draft], recorded_at: int | None) -> list[_Entry]:
     """Tell new ids from repeats and reuses, and give each draft its time."""
-    stored = {row.id: row for row in commit.find(EpisodeRow, "id", (d.id for d in drafts))}
+    drafts, stored = revival.stored_episodes(commit, drafts)
+    policy = stored_policy(commit.catalog)
+    if policy and policy.redact_secrets:
+        # What was stored before the policy was is still a repeat.
+        drafts = [
+            d if d.id in stored and stored[d.id].digest == d.digest() else screening.redact_draft(d)
+            for d in drafts
+        ]
     if recorded_at is not None and any(draft.id not in stored for draft in drafts):
         commit.replay(recorded_at)
     entries: list[_Entry] = []
     digests: dict[str, str] = {}
     for draft, now in zip(drafts, commit.moments(len(drafts)), strict=True):
         episode = _episode(commit, draft, now, commit.next_seq + len(digests))
-        entry = _Entry(episode, draft.assertion)
+        entry = _Entry(screened(policy, episode) if policy else episode, draft.assertion)
         earlier = stored.get(draft.id)
         if (earlier.digest if earlier else digests.get(draft.id, episode.digest)) != episode.digest:
             entry.result = _reused(draft.id)
@@ -232,6 +251,9 @@ def _placed(commit: Commit, episode: EpisodeRow) -> EpisodeRow:
     if (episode.created, episode.t_created) == (commit.number, commit.stamp):
         return episode
     seq = first_seq(commit.number) + episode.seq - first_seq(episode.created)
+    if episode.masks:
+        masks = tuple(mask._replace(created=commit.number) for mask in episode.masks)
+        episode = episode._replace(masks=masks, changed=commit.number)
     return episode._replace(seq=seq, created=commit.number, t_created=commit.stamp)
 
 
@@ -262,7 +284,7 @@ def _refreshed(commit: Commit, entries: list[_Entry], again: bool) -> list[_Entr
         if result is None and (now := stored.get(episode.id)) is not None:
             if now.digest != episode.digest:
                 result = _reused(episode.id)
-            elif not now.todo and not again:
+            elif (not now.todo and not again) or revival.is_settled(now):
                 result = "skipped"
             episode = now
         elif result is None and entry.stored:
@@ -288,15 +310,22 @@ def _record_reading(commit: Commit, entry: _Entry, reading: Reading) -> None:
             f"episode {episode.id!r} keeps its old claims: {reading.error}", episode.id
         )
         return
+    entry.episode = episode
     if entry.stored:
         commit.update_episode(episode)
     else:
         commit.add_episode(_placed(commit, episode))
 
 
-def _live_claims(commit: Commit, entries: list[_Entry]) -> dict[str, list[ClaimRow]]:
+def _replaceable_claims(commit: Commit, entries: list[_Entry]) -> dict[str, list[ClaimRow]]:
+    """Each episode's live claims. An entry whose claims were corrected by hand is skipped."""
+    rows = commit.find(ClaimRow, "episode_id", (entry.episode.id for entry in entries))
+    corrected = revival.corrected(commit, rows)
+    for entry in entries:
+        if entry.result is None and entry.episode.id in corrected:
+            entry.result = "skipped"
     claims: dict[str, list[ClaimRow]] = {}
-    for claim in commit.find(ClaimRow, "episode_id", (entry.episode.id for entry in entries)):
+    for claim in rows:
         if claim.expired is None:
             claims.setdefault(claim.episode_id, []).append(claim)
     return claims

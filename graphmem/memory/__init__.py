@@ -3,10 +3,12 @@
 from graphmem.memory.asking import Asking
 from graphmem.memory.deriving import Deriving
 from graphmem.memory.entities import Entities
+from graphmem.memory.governing import Governing
 from graphmem.memory.importing import Importing
 from graphmem.memory.reading import Reading
 from graphmem.memory.recalling import Recalling
 from graphmem.memory.upkeep import Upkeep
+from graphmem.memory.versioning import Versioning
 from graphmem.memory.writing import Writing
 
 
@@ -18,6 +20,8 @@ class Memory(
     Reading,
     Entities,
     Importing,
+    Versioning,
+    Governing,
     Upkeep,
 ):
     """One namespace of a bi-temporal knowledge graph. Threads may share it."""

@@ -161,9 +161,9 @@ class Writing(Base):
         if isinstance(result := outcome.results[0], GraphmemError):
             raise result
         if result == "skipped" or outcome.commit is None:
-            return self._earlier_receipt(draft.id)
+            return self._earlier_receipt(outcome.last_id)
         tokens = {"input_tokens": outcome.input_tokens, "output_tokens": outcome.output_tokens}
-        return outcome.commit.receipt(draft.id).model_copy(update=tokens)
+        return outcome.commit.receipt(outcome.last_id).model_copy(update=tokens)
 
     def _earlier_receipt(self, episode_id: str) -> Receipt:
         """A repeat changes nothing, and names the commit of the first time."""

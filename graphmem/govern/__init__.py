@@ -1,0 +1,1 @@
+"""Changing memory safely: versions, branches, review, forgetting and erasure."""

@@ -1,0 +1,1 @@
+"""Branches: claims that main does not count yet."""

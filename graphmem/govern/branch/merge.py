@@ -1,0 +1,207 @@
+"""Ending a branch: moving its rows to main in one commit, or dropping them."""
+
+import json
+from collections.abc import Iterator, Mapping
+
+from graphmem import limits
+from graphmem.derive.notes import PREFIX as DERIVED
+from graphmem.errors import Conflict, InvalidInput
+from graphmem.govern import refs
+from graphmem.govern.branch.conflicts import lane_in, settle
+from graphmem.govern.model import Side
+from graphmem.govern.revert import rehomed
+from graphmem.graph import records
+from graphmem.graph.catalog import NAME, PREDICATE
+from graphmem.graph.commit import Commit
+from graphmem.graph.ledger import pages
+from graphmem.ingest import masks
+from graphmem.ingest.masks import Masks
+from graphmem.names import VALUE
+from graphmem.recall.pins import PIN
+from graphmem.rows import ActionRow, ClaimRow, CommitRow, EntityRow, EpisodeRow, NoteRow, VectorsRow
+from graphmem.stores.protocol import R, Reader
+from graphmem.stores.tables import TABLES
+
+
+def every(reader: Reader, kind: type[R], scope: str) -> Iterator[R]:
+    return (row for page in pages(reader, kind, scope) for row in page)
+
+
+def end_branch(commit: Commit, name: str, how: str) -> None:
+    scope = refs.branch_note(commit.catalog, name)["scope"]
+    for kind in TABLES:
+        commit.tx.delete(kind, scope, [row.id for row in every(commit.tx, kind, scope)])
+    commit.catalog.put(refs.BRANCH, name, {"ended": how})
+
+
+class Merge:
+    """Claims keep their origins, so main then has the timelines that the branch showed."""
+
+    def __init__(self, commit: Commit, name: str) -> None:
+        self._commit, self._name = commit, name
+        self._note = refs.branch_note(commit.catalog, name)
+        self._commits = {row.id for row in self._rows(CommitRow)}
+        self._masks = Masks(commit)
+        self._twins: set[str] = set()
+        """Episodes that main has received too, or can do without."""
+        self._redefined: list[str] = []
+
+    def run(self, prefer: Side | Mapping[str, Side] | None) -> None:
+        commit = self._commit
+        commit.details = {"branch": self._name}
+        commit.numbered = True
+        self._notes()
+        self._entities()
+        self._episodes()
+        self._claims(prefer)
+        self._amend_corrections()
+        for predicate in self._redefined:
+            for claim in commit.find(ClaimRow, "predicate", [predicate]):
+                if claim.expired is None and claim.id not in commit.withdrawn:
+                    commit.replace_claim(claim)
+        for action in self._rows(ActionRow):
+            commit.insert(action)
+        # Readers follow vectors by revision, so each row takes a new one.
+        for vectors in self._rows(VectorsRow):
+            commit.revision += 1
+            commit.insert(vectors._replace(id=commit.revision))
+            commit.head = commit.head._replace(vectors=commit.revision)
+
+    def _rows(self, kind: type[R]) -> list[R]:
+        return list(every(self._commit.tx, kind, self._note["scope"]))
+
+    def _notes(self) -> None:
+        """Where both have changed a note, main's stands."""
+        commit, notes = self._commit, self._rows(NoteRow)
+        mains = {row.id: row for row in commit.find(NoteRow, "id", (row.id for row in notes))}
+        for note in notes:
+            main = mains.get(note.id)
+            if note.revision is None:
+                if main is None and not note.id.startswith(DERIVED):
+                    commit.insert(note)
+                continue
+            if main is not None and (main.revision or 0) > self._note["revision"]:
+                continue
+            (kind, _, key), body = note.id.partition(":"), json.loads(note.body)
+            if kind in (NAME, PIN):
+                commit.catalog.point(kind, key, body[-1][1], commit.number)
+                continue
+            if kind == PREDICATE and commit.catalog.get(kind, key) not in (None, body):
+                self._redefined.append(body["name"])
+            commit.catalog.put(kind, key, body)
+
+    def _entities(self) -> None:
+        commit, rows = self._commit, self._rows(EntityRow)
+        mains = {row.id: row for row in commit.find(EntityRow, "id", (row.id for row in rows))}
+        for row in rows:
+            if (main := mains.get(row.id)) is None:
+                commit.entities[row.id] = row._replace(created=commit.number)
+            elif main.kind == VALUE != row.kind:
+                commit.update(main._replace(kind=row.kind, loose=row.loose))
+
+    def _episodes(self) -> None:
+        rows = sorted(self._rows(EpisodeRow), key=lambda row: row.seq)
+        if len(rows) > limits.COMMIT_CLAIMS:
+            raise InvalidInput(
+                f"one commit can take at most {limits.COMMIT_CLAIMS:,} episodes, and the branch "
+                f"has {len(rows):,}; stage this change on several branches"
+            )
+        self._masks.load(row.id for row in rows)
+        for row in rows:
+            if (main := self._masks.episodes.get(row.id)) is None:
+                self._bring(row)
+            elif row.created not in self._commits:
+                self._amend(main, row)
+            elif masks.has(row, masks.UNDONE) or main.digest == row.digest:
+                self._twins.add(row.id)
+            else:
+                raise Conflict(
+                    f"nothing was merged: episode id {row.id!r} says one thing on main and another "
+                    "on the branch. Undo that episode on the branch, and add it under a new id"
+                )
+
+    def _bring(self, row: EpisodeRow) -> None:
+        commit = self._commit
+        number = commit.number
+        kept = tuple(mask._replace(created=number) for mask in masks.live(row))
+        self._masks.episodes[row.id] = row = row._replace(
+            seq=commit.next_seq,
+            created=number,
+            t_created=commit.stamp,
+            extracted=row.extracted and number,
+            masks=kept,
+            changed=number if kept else None,
+        )
+        commit.add_episode(row)
+
+    def _amend(self, main: EpisodeRow, shadow: EpisodeRow) -> None:
+        """Repeat on one of main's episodes what the branch did to it."""
+        if main.todo and not shadow.todo:
+            done = main._replace(todo=None, extracted=self._commit.number, details=shadow.details)
+            self._masks.save(done)
+        for cause, start, end, created, expired in shadow.masks:
+            if expired in self._commits and created not in self._commits:
+                self._masks.lift(main.id, cause, (start, end))
+            elif created in self._commits and not expired:
+                self._masks.add(main.id, cause, (start, end))
+
+    def _claims(self, prefer: Side | Mapping[str, Side] | None) -> None:
+        commit = self._commit
+        rows = [row for row in self._rows(ClaimRow) if row.episode_id not in self._twins]
+        elsewhere = {row.episode_id for row in rows} - commit.episodes.keys()
+        self._masks.load(elsewhere)
+        mains = commit.find(ClaimRow, "episode_id", elsewhere)
+        live = {row.origin: row for row in mains if row.expired is None}
+        inherited = {row.origin for row in mains}
+        shadowed = {row.origin for row in rows if row.created not in self._commits}
+        added, removed, dead = [], [], []
+        # Rows come in order of id, so the last of each origin is how the branch left it.
+        for origin, row in {row.origin: row for row in rows}.items():
+            if row.expired and origin in shadowed:
+                removed.append(row)
+            elif row.expired:
+                dead += [] if origin in inherited else [row]
+            elif origin in live:
+                if (row.state, row.why) != (live[origin].state, live[origin].why):
+                    commit.replace_claim(live[origin], state=row.state, why=row.why)
+            elif origin not in shadowed and not self._undone_on_main(row):
+                added.append(row)
+        added = rehomed(commit, added)
+        episodes = self._masks.episodes
+        settled = settle(commit, self._note["base"], added + removed, episodes, prefer)
+        for row in removed:
+            if row.origin in live and lane_in(commit, row) not in settled.mains:
+                commit.withdraw(live[row.origin])
+        for row in added:
+            lost = row.state != "quarantined" and lane_in(commit, row) in settled.mains
+            commit.add_claim(self._rejected(row, "main") if lost else row)
+        self._masks.load(row.episode_id for row in settled.overruled)
+        for row in settled.overruled:
+            if row.id not in commit.withdrawn:
+                commit.withdraw(row)
+                commit.add_claim(self._rejected(row, "the branch"))
+        # These never count on main, but the log shows them and an undo may bring them back.
+        for row in rehomed(commit, dead):
+            commit.insert(row._replace(created=commit.number, expired=commit.number))
+
+    def _undone_on_main(self, claim: ClaimRow) -> bool:
+        return masks.has(self._masks.episodes[claim.episode_id], masks.UNDONE)
+
+    def _rejected(self, claim: ClaimRow, winner: str) -> ClaimRow:
+        why = f"{masks.REJECTED}: a merge preferred {winner}"
+        claim = claim._replace(state="quarantined", why=why)
+        self._masks.add(claim.episode_id, masks.claim_cause(claim), masks.span_of(claim))
+        return claim
+
+    def _amend_corrections(self) -> None:
+        """Undoing a correction must not bring back a claim that main withdrew by itself."""
+        commit = self._commit
+        withdrawn = {claim.origin for claim in commit.withdrawn.values()}
+        for episode in list(commit.episodes.values()):
+            if "withdrew" in (details := records.details(episode)):
+                details["withdrew"] = [
+                    [id, origin]
+                    for id, origin in details["withdrew"]
+                    if id in commit.episodes or origin in withdrawn
+                ]
+                self._masks.save(episode._replace(details=json.dumps(details)))

@@ -1,0 +1,1 @@
+"""Erasure: the only operation that destroys anything."""

@@ -1,0 +1,143 @@
+"""Erasing episodes and entities, in one transaction.
+
+First an ordinary commit withdraws their claims, which derives the present without them. Then their
+rows are deleted, and the history that is left is mended.
+"""
+
+from collections.abc import Iterable
+
+from graphmem.derive import actions
+from graphmem.govern.erase import traces
+from graphmem.govern.erase.mentions import Mentions
+from graphmem.govern.erase.reach import Reach
+from graphmem.govern.model import Erasure
+from graphmem.govern.revert import take_back
+from graphmem.graph.catalog import MERGED
+from graphmem.graph.commit import Commit
+from graphmem.graph.lanes import slot_prefix
+from graphmem.ingest import masks
+from graphmem.ontology import Ontology
+from graphmem.recall import vectors
+from graphmem.rows import ClaimRow, CommitRow, EntityRow, EpisodeRow, FactRow
+from graphmem.stores.tables import AFTER_ALL
+from graphmem.times import moment
+
+_TELLING = 3
+"""A shorter name, such as "5", says nothing by itself, and is not searched for in reasons."""
+
+
+def destroy(reach: Reach, ontology: Ontology) -> Erasure:
+    """This saves the commit itself."""
+    commit, tx = reach.commit, reach.commit.tx
+    episodes = reach.find(EpisodeRow, "id", reach.episodes)
+    reach.threads = {episode.thread for episode in episodes if episode.thread}
+    found = reach.find(ClaimRow, "episode_id", reach.episodes) + reach.claims_about()
+    claims = list({claim.id: claim for claim in found}.values())
+
+    on_main = commit.find(EpisodeRow, "id", reach.episodes)
+    standing = [row for row in on_main if not masks.has(row, masks.UNDONE)]
+    take_back(commit, masks.Masks(commit), standing, reach.episodes)
+    stored = _versions(reach, claims)
+    relinked = {fact.id: fact for fact in commit.changes.relinked}
+    doomed = [fact for fact in stored if _is_doomed(reach, relinked.get(fact.id, fact))]
+    vectors.purge(commit, on_main, doomed)
+    actions.purge(commit, (fact.id for fact in doomed), reach.episodes)
+    commit.head = commit.head._replace(epoch=commit.head.epoch + 1)
+    commit.numbered = True
+    commit.save()
+
+    tx.delete(FactRow, commit.namespace, [fact.id for fact in doomed])
+    _mend(reach, commit.find(FactRow, "id", (fact.id for fact in stored)))
+    for scope in reach.scopes:
+        tx.delete(ClaimRow, scope, [claim.id for claim in claims])
+        tx.delete(EpisodeRow, scope, list(reach.episodes))
+    orphans = _orphans(reach, {id for c in claims for id in (c.subject_id, c.object_id)})
+    for scope in reach.scopes:
+        tx.delete(EntityRow, scope, list(orphans))
+
+    said = (name for name in orphans.values() if len(name) >= _TELLING)
+    mentions = Mentions({*reach.names, *said}, reach.aliases)
+    touched = {n for c in claims for n in (c.created, c.expired)}
+    touched.update(n for e in episodes for m in e.masks for n in (m.created, m.expired))
+    touched.update(episode.created for episode in episodes)
+    unused = traces.unused_predicates(reach, claims, ontology)
+    for scope in reach.scopes:
+        traces.clear_notes(reach, scope, orphans.keys(), unused)
+        traces.clear_reasons(reach, scope, mentions, touched - {commit.number})
+        traces.clear_actions(reach, scope, mentions)
+    return receipt(
+        commit, len(reach.episodes), len({c.origin for c in claims}), len(doomed), len(orphans)
+    )
+
+
+def receipt(commit: Commit, episodes: int, claims: int, facts: int, entities: int) -> Erasure:
+    """The counts are also kept on the saved commit."""
+    erasure = Erasure(
+        commit=commit.number,
+        recorded_at=moment(commit.stamp),
+        episodes=episodes,
+        claims=claims,
+        facts=facts,
+        entities=entities,
+    )
+    details = erasure.model_dump_json(exclude={"commit", "recorded_at"})
+    row = commit.find(CommitRow, "id", [commit.number])[0]
+    commit.tx.update(commit.namespace, [row._replace(details=details)])
+    return erasure
+
+
+def _versions(reach: Reach, claims: list[ClaimRow]) -> list[FactRow]:
+    """Every stored version that these claims may be linked to."""
+    commit = reach.commit
+    rows = commit.find(FactRow, "lane", (claim.lane for claim in claims))
+    ended = {id for c in claims if c.predicate is None for id in (c.subject_id, c.object_id)}
+    ranges = [(prefix, prefix + AFTER_ALL) for prefix in (slot_prefix(id, None) for id in ended)]
+    rows += commit.tx.scan(FactRow, commit.namespace, "lane", ranges)
+    return list({row.id: row for row in rows}.values())
+
+
+def _is_doomed(reach: Reach, fact: FactRow) -> bool:
+    sources = {link.episode for link in fact.links if link.role == "source"}
+    return sources <= reach.episodes or bool(reach.entities & {fact.subject_id, fact.object_id})
+
+
+def _mend(reach: Reach, facts: Iterable[FactRow]) -> None:
+    """Drop the links to what is erased. A version is then believed only while it had a source."""
+    commit, mended = reach.commit, []
+    for fact in facts:
+        links = tuple(link for link in fact.links if link.episode not in reach.episodes)
+        if links != fact.links:
+            sources = [link for link in links if link.role == "source"]
+            created = min(link.created for link in sources)
+            ends = [link.expired for link in sources]
+            expired = max(ends) if all(ends) else fact.expired
+            mended.append(fact._replace(links=links, created=created, expired=expired))
+    numbers = (number for fact in mended for number in (fact.created, fact.expired or 0))
+    stamps = {row.id: row.stamp for row in commit.find(CommitRow, "id", numbers)}
+    commit.tx.delete(FactRow, commit.namespace, [fact.id for fact in mended])
+    commit.tx.insert(
+        commit.namespace,
+        [
+            fact._replace(t_created=stamps[fact.created], t_expired=stamps.get(fact.expired or 0))
+            for fact in mended
+        ],
+    )
+
+
+def _orphans(reach: Reach, ids: set[str]) -> dict[str, str]:
+    """The names, by id, of the entities that no claim speaks of any more."""
+    tx, namespace, catalog = reach.commit.tx, reach.commit.namespace, reach.commit.catalog
+    families = {id: catalog.entity_ids(id)[0] for id in catalog.all(MERGED)}
+    ids = ids | reach.entities | {id for id, survivor in families.items() if survivor in ids}
+    # Indexes rule out most of them, and above all those with very many claims.
+    prefixes = [(id + "/", id + "/" + AFTER_ALL) for id in ids]
+    ids -= {claim.lane[:22] for claim in tx.scan(ClaimRow, namespace, "lane", prefixes, limit=1)}
+    exact = [(id, id + " ") for id in ids]
+    ids -= {fact.object_id for fact in tx.scan(FactRow, namespace, "object_id", exact, limit=1)}
+    for end in ("subject_id", "object_id"):
+        ids -= {getattr(claim, end) for claim in reach.find(ClaimRow, end, ids)}
+    # An entity stays while one that was merged into it does.
+    for id in families.keys() - ids:
+        while joined := catalog.targets(MERGED, id, None):
+            ids.discard(id := joined[0])
+    return {row.id: row.name for row in reach.find(EntityRow, "id", ids)}

@@ -1,0 +1,127 @@
+"""What an erasure takes, on main and on every branch."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from graphmem.errors import Conflict
+from graphmem.govern import refs
+from graphmem.govern.erase.mentions import Mentions, is_proper_name
+from graphmem.govern.revert import referred_to
+from graphmem.govern.rulings import KIND as RULING
+from graphmem.graph import records
+from graphmem.graph.catalog import MERGED, NAME, Catalog
+from graphmem.graph.commit import Commit
+from graphmem.graph.ledger import pages
+from graphmem.ingest.revival import AGAIN
+from graphmem.names import entity_id, is_entity_id
+from graphmem.rows import ClaimRow, EntityRow, EpisodeRow, NoteRow
+from graphmem.stores.protocol import Key, R
+from graphmem.timeline import OPEN
+
+ACTS = ("correction", "retraction", RULING)
+"""The kinds of episode that are about other episodes' claims."""
+
+
+@dataclass
+class Reach:
+    commit: Commit
+    episodes: set[str] = field(default_factory=set)
+    entities: set[str] = field(default_factory=set)
+    """The entity that was named, and those that were merged into it."""
+    names: set[str] = field(default_factory=set)
+    aliases: set[str] = field(default_factory=set)
+    threads: set[str] = field(default_factory=set)
+
+    @property
+    def scopes(self) -> list[str]:
+        branches = refs.open_branches(self.commit.catalog).values()
+        return [self.commit.namespace, *(note["scope"] for note in branches)]
+
+    def find(self, kind: type[R], field: str, values: Iterable[Key]) -> list[R]:
+        """In every scope."""
+        keys = list(set(values))
+        return [row for at in self.scopes for row in self.commit.tx.find(kind, at, field, keys)]
+
+    def take_episode(self, id: str) -> None:
+        """With the repeats that were stored after it was undone."""
+        while self.find(EpisodeRow, "id", [id]):
+            self.episodes.add(id)
+            id += AGAIN
+
+    def take_entity(self, name: str) -> None:
+        catalog = self._with_branches()
+        found = {row.id for row in self.find(EntityRow, "id", catalog.entity_ids(name))}
+        if len(found) > 1:
+            ids = ", ".join(sorted(found))
+            raise Conflict(f"{name!r} names several entities; use one's id: {ids}")
+        merged = (id for id in catalog.all(MERGED) if found.issuperset(catalog.entity_ids(id)))
+        self.entities = found.union(merged)
+        self.names = {row.name for row in self.find(EntityRow, "id", self.entities)}
+        self.names.update([] if is_entity_id(name) else [name])
+        self.aliases = {
+            key for key in catalog.all(NAME) if self.entities & {*catalog.targets(NAME, key, None)}
+        }.difference(map(entity_id, self.names))
+        # A claim that was split off to another entity is no longer about this one.
+        rows = self.find(ClaimRow, "episode_id", (c.episode_id for c in self.claims_about()))
+        newest = {row.origin: row for row in sorted(rows, key=lambda row: (row.created, row.id))}
+        for claim in newest.values():
+            if not self.entities.isdisjoint((claim.subject_id, claim.object_id)):
+                self.episodes.add(claim.episode_id)
+        self._take_mentions()
+
+    def claims_about(self) -> list[ClaimRow]:
+        ends = ("subject_id", "object_id")
+        return [claim for end in ends for claim in self.find(ClaimRow, end, self.entities)]
+
+    def _with_branches(self) -> Catalog:
+        catalog: Catalog = self.commit.catalog
+        for scope in self.scopes[1:]:
+            notes = self.commit.tx.scan(NoteRow, scope, "revision", [(0, OPEN)])
+            catalog = catalog.updated(notes, catalog.revision)
+        return catalog
+
+    def _take_mentions(self) -> None:
+        mentions = Mentions(self.names, self.aliases)
+        found = [
+            row
+            for scope in self.scopes
+            for page in pages(self.commit.tx, EpisodeRow, scope)
+            for row in page
+            if row.id not in self.episodes and row.kind not in ACTS
+            if mentions.found_in(*_words(row))
+        ]
+        # "Acme" in a text about Acme Labs, or the name of a namesake, is another entity's name.
+        others: dict[str, set[str]] = {row.id: set() for row in found}
+        for claim in self.find(ClaimRow, "episode_id", others):
+            for id, name in (claim[1:3], claim[4:6]):
+                if id not in self.entities and (name in self.names or is_proper_name(name)):
+                    others[claim.episode_id].add(name)
+        self.episodes.update(r.id for r in found if mentions.found_in(*_words(r), but=others[r.id]))
+
+    def take_acts(self) -> None:
+        """Add the corrections and rulings that would be left repeating only what is erased."""
+        acts = {row.id: row for row in self.find(EpisodeRow, "kind", ACTS)}
+        while more := [
+            act.id for act in acts.values() if act.id not in self.episodes and self._depends(act)
+        ]:
+            self.episodes.update(more)
+
+    def _depends(self, act: EpisodeRow) -> bool:
+        details = records.details(act)
+        referred = referred_to(details)
+        if self.episodes.isdisjoint(referred):
+            return False
+        if act.kind != "correction":
+            return referred <= self.episodes
+        origins = {origin for _, origin in details["withdrew"]}
+        claims = self.find(ClaimRow, "episode_id", {act.id, *referred})
+        replaced = [c for c in claims if c.origin in origins and c.t_valid is not None]
+        if any(claim.episode_id not in self.episodes for claim in replaced):
+            return False
+        # A correction that gave a new value is that value's own source.
+        values = {claim.object_id for claim in replaced}
+        return any(c.episode_id == act.id and c.object_id in values for c in claims)
+
+
+def _words(episode: EpisodeRow) -> tuple[str | None, ...]:
+    return episode.text, episode.speaker, episode.thread, episode.metadata

@@ -1,0 +1,143 @@
+"""Rollback and undo. Each is a new commit, so what was believed meanwhile stays on record."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+from graphmem.errors import Conflict, NotFound
+from graphmem.govern.changes import changed_claims, changed_episodes
+from graphmem.graph import lanes, records
+from graphmem.graph.catalog import MERGED, NAME
+from graphmem.graph.commit import Commit
+from graphmem.ingest import masks
+from graphmem.ingest.masks import Masks
+from graphmem.recall.pins import PIN
+from graphmem.rows import ClaimRow, EntityRow, EpisodeRow, lasts
+from graphmem.stores.protocol import Reader
+
+_CONTENT = ClaimRow._fields.index("id")
+"""Two rows that agree before this field are the same claim in the same state."""
+
+
+def rollback(commit: Commit, target: int) -> None:
+    """Make the live claims, masks, names and pins what they were at an earlier commit."""
+    commit.details = {"to": target}
+    rows = changed_claims(commit.tx, commit.namespace, target, commit.head.commit)
+    then = {(row[:_CONTENT], row.lane): row for row in rows if lasts(row, target)}
+    for row in rows:
+        if row.expired is None and then.pop((row[:_CONTENT], row.lane), None) is None:
+            commit.withdraw(row)
+    for row in sorted(then.values(), key=lambda row: row.origin):
+        _restore_cardinality(commit, row)
+        commit.add_claim(row)
+    _restore_masks(commit, target)
+    for kind in (NAME, MERGED, PIN):
+        for key in list(commit.catalog.all(kind)):
+            ids = commit.catalog.targets(kind, key, target)
+            if ids != commit.catalog.targets(kind, key, None):
+                commit.catalog.point(kind, key, ids, commit.number)
+                commit.numbered = True
+
+
+def _restore_cardinality(commit: Commit, claim: ClaimRow) -> None:
+    """Definitions have no history, but a claim's lane tells what its cardinality was."""
+    definition = commit.catalog.definition(claim.predicate) if claim.predicate else None
+    if definition and (definition.cardinality == "one") != (one := lanes.is_one(claim.lane)):
+        commit.catalog.define(definition._replace(cardinality="one" if one else "many"))
+
+
+def _restore_masks(commit: Commit, target: int) -> None:
+    episodes = changed_episodes(commit.tx, commit.namespace, target)
+    edits = Masks(commit, episodes)
+    for episode in episodes:
+        if episode.created > target:
+            edits.add(episode.id, masks.UNDONE)
+            continue
+        then = {mask[:3] for mask in episode.masks if lasts(mask, target)}
+        for cause, start, end in {mask[:3] for mask in masks.live(episode)} - then:
+            edits.lift(episode.id, cause, (start, end))
+        for cause, start, end in sorted(then):
+            edits.add(episode.id, cause, (start, end))
+
+
+def written(reader: Reader, namespace: str, scope: Mapping[str, str]) -> list[EpisodeRow]:
+    """The episodes that have all of these fields' values."""
+    field = next(iter(scope))
+    found = reader.find(EpisodeRow, namespace, field, [scope[field]])
+    return [row for row in found if all(getattr(row, f) == value for f, value in scope.items())]
+
+
+def undo(commit: Commit, scope: Mapping[str, str]) -> None:
+    found = written(commit.tx, commit.namespace, scope)
+    named = " and ".join(f"{field} {value!r:.60}" for field, value in scope.items())
+    if not found:
+        raise NotFound(f"namespace {commit.namespace!r} has no episode with {named}")
+    episodes = [row for row in found if not masks.has(row, masks.UNDONE)]
+    if not episodes:
+        raise Conflict(f"everything with {named} is already undone")
+    edits = Masks(commit, episodes)
+    for episode in episodes:
+        edits.add(episode.id, masks.UNDONE)
+    take_back(commit, edits, episodes)
+
+
+def take_back(
+    commit: Commit, edits: Masks, episodes: Sequence[EpisodeRow], gone: Collection[str] = ()
+) -> None:
+    """Withdraw these episodes' claims, and reverse what they did to the claims of others.
+
+    Nothing is brought back to them, to an undone episode, or to one that is `gone`.
+    """
+    acts = [records.details(row) for row in sorted(episodes, key=lambda row: -row.seq)]
+    edits.load(id for act in acts for id in referred_to(act))
+    own = {episode.id for episode in episodes}.union(gone)
+    rows = commit.find(ClaimRow, "episode_id", own.union(*map(referred_to, acts)))
+    newest = {row.origin: row for row in sorted(rows, key=lambda row: (row.created, row.id))}
+    live = {row.origin: row for row in rows if row.expired is None}
+    wanted = {origin: row for origin, row in live.items() if row.episode_id not in own}
+
+    def stands(id: str) -> bool:
+        return id not in own and id in edits.episodes
+
+    for act in acts:
+        for _, origin in act.get("kept", ()):
+            wanted.pop(origin, None)
+        for id, origin in act.get("withdrew", ()):
+            if stands(id) and origin in newest and not masks.has(edits.episodes[id], masks.UNDONE):
+                wanted.setdefault(origin, newest[origin])
+        for _, origin, state, why, became in act.get("states", ()):
+            if origin in wanted and wanted[origin].state == became:
+                wanted[origin] = wanted[origin]._replace(state=state, why=why)
+        for id, cause, start, end, added in act.get("masks", ()):
+            if stands(id):
+                (edits.lift if added else edits.add)(id, cause, (start, end))
+    for origin, row in live.items():
+        if wanted.get(origin) != row:
+            commit.withdraw(row)
+    for row in rehomed(commit, (row for row in wanted.values() if live.get(row.origin) != row)):
+        commit.add_claim(row)
+
+
+REFERENCES = ("withdrew", "kept", "states", "masks")
+"""The lists in the details of a correction or a ruling. Each item starts with an episode's id."""
+
+
+def referred_to(details: Mapping[str, Sequence[Sequence[str]]]) -> set[str]:
+    return {item[0] for name in REFERENCES for item in details.get(name, ())}
+
+
+def rehomed(commit: Commit, claims: Iterable[ClaimRow]) -> list[ClaimRow]:
+    """Claims that were out of main, on the entities that their ends have since become."""
+    claims = list(claims)
+    ends = {id for claim in claims for id in (claim.subject_id, claim.object_id)}
+    survivors = {id: commit.catalog.entity_ids(id)[0] for id in ends}
+    entities = {row.id: row for row in commit.find(EntityRow, "id", survivors.values())}
+    entities.update(commit.entities)
+    moved = []
+    for claim in claims:
+        for end in ("subject", "object"):
+            id, name = getattr(claim, f"{end}_id"), getattr(claim, end)
+            if (entity := entities[survivors[id]])[:2] != (id, name):
+                said = getattr(claim, f"{end}_said") or name
+                changes = {end: entity.name, f"{end}_id": entity.id, f"{end}_said": said}
+                claim = claim._replace(**changes)
+        moved.append(claim)
+    return moved

@@ -1,0 +1,114 @@
+"""Rulings on claims and episodes: the one way that their state changes after they are written."""
+
+import json
+from collections.abc import Sequence
+
+from graphmem.errors import Conflict
+from graphmem.graph import records
+from graphmem.graph.commit import Commit
+from graphmem.ingest import masks
+from graphmem.ingest.corrections import Signature, current_fact, linked_claims, vetted
+from graphmem.ingest.drafts import new_id
+from graphmem.ingest.masks import Masks
+from graphmem.ingest.policy import check_revision
+from graphmem.model import Receipt
+from graphmem.names import digest
+from graphmem.rows import ClaimRow, EpisodeRow
+
+KIND = "ruling"
+
+
+class Ruling:
+    """It is kept as an episode that says who, why and what, so a run's rulings can be undone."""
+
+    def __init__(self, commit: Commit, signature: Signature) -> None:
+        self.commit = commit
+        self.masks = Masks(commit)
+        self._signature = vetted(commit, signature)
+        self._states: list[tuple[str, str, str | None, str | None, str | None]] = []
+
+    def set_state(self, claims: Sequence[ClaimRow], state: str | None, verdict: str) -> None:
+        """A claim's passage is out of recall for as long as the claim has a state."""
+        why = self._with_reason(verdict)
+        self.masks.load(claim.episode_id for claim in claims)
+        for claim in claims:
+            if claim.id in self.commit.withdrawn:
+                continue
+            changed = self.commit.replace_claim(claim, state=state, why=why)
+            self._states.append((claim.episode_id, claim.origin, claim.state, claim.why, state))
+            if state == claim.state:
+                continue
+            for telling in self._tellings(claim):
+                if claim.state:
+                    self.masks.lift(telling.episode_id, masks.claim_cause(claim))
+                if state:
+                    cause = masks.claim_cause(changed)
+                    self.masks.add(telling.episode_id, cause, masks.span_of(telling))
+
+    def _tellings(self, claim: ClaimRow) -> list[ClaimRow]:
+        """The claim and, if it only corrected a value's times, those that first gave the value."""
+        found = {claim.origin: claim}
+        waiting = [claim]
+        while waiting:
+            episode = self.masks.episodes[waiting.pop().episode_id]
+            if episode.kind == "correction":
+                withdrew = {origin: id for id, origin in records.details(episode)["withdrew"]}
+                self.masks.load(withdrew.values())
+                for row in self.commit.find(ClaimRow, "episode_id", withdrew.values()):
+                    same = row.origin in withdrew and row.object_id == claim.object_id
+                    if same and found.setdefault(row.origin, row) is row:
+                        waiting.append(row)
+        return list(found.values())
+
+    def record(self, verdict: str) -> Receipt:
+        commit = self.commit
+        if not self._states and not self.masks.changes:
+            return commit.receipt()
+        commit.reason, commit.author, commit.run, metadata = self._signature
+        id = new_id()
+        episode = EpisodeRow(
+            id=id,
+            seq=commit.next_seq,
+            created=commit.number,
+            t_created=commit.stamp,
+            kind=KIND,
+            text=self._with_reason(verdict),
+            at=commit.stamp,
+            digest=digest(id, 8),
+            author=commit.author,
+            run=commit.run,
+            metadata=metadata,
+            details=json.dumps({"states": self._states, "masks": self.masks.changes}),
+        )
+        commit.add_episode(masks.masked(episode, masks.RULING, None, commit.number))
+        return commit.receipt(id)
+
+    def _with_reason(self, verdict: str) -> str:
+        reason = self._signature.reason
+        return f"{verdict}: {reason}" if reason else verdict
+
+
+def _sources(commit: Commit, fact_id: str, signature: Signature) -> list[ClaimRow]:
+    fact = current_fact(commit, fact_id)
+    check_revision(commit, fact.predicate, signature.author, signature.run)
+    return linked_claims(commit, fact, "source")
+
+
+def forget(commit: Commit, fact_id: str, signature: Signature) -> Receipt:
+    sources = _sources(commit, fact_id, signature)
+    if not (remembered := [claim for claim in sources if claim.state is None]):
+        raise Conflict(f"fact {fact_id} is already forgotten; restore brings it back")
+    ruling = Ruling(commit, signature)
+    ruling.set_state(remembered, "forgotten", "forgotten")
+    return ruling.record("forgotten")
+
+
+def restore(commit: Commit, fact_id: str, signature: Signature) -> Receipt:
+    sources = _sources(commit, fact_id, signature)
+    if not (forgotten := [claim for claim in sources if claim.state == "forgotten"]):
+        raise Conflict(f"fact {fact_id} is not forgotten, so there is nothing to restore")
+    ruling = Ruling(commit, signature)
+    ruling.set_state(forgotten, None, "restored")
+    for claim in forgotten:
+        ruling.masks.lift(claim.episode_id, masks.EXPIRED)
+    return ruling.record("restored")

@@ -1,0 +1,74 @@
+"""Finding secrets, and text that reads as an instruction. The patterns are in screening.yaml."""
+
+import json
+import re
+import unicodedata
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from graphmem.ingest.drafts import Draft, describe
+
+REDACTED = "[redacted]"
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
+_CARD = re.compile(r"(?<![\w.-])[3-6]\d{3}([ -]?)\d{4}\1\d{4}\1\d{3,4}(?![\w-]|\.\d)")
+
+
+@cache
+def _patterns(kind: str) -> list[re.Pattern[str]]:
+    import yaml
+
+    listed = yaml.safe_load(files(__package__).joinpath("screening.yaml").read_text("utf-8"))[kind]
+    if kind == "instructions":
+        return [re.compile("|".join(listed).replace(" ", r"\s+"), re.IGNORECASE)]
+    return [re.compile(pattern) for pattern in listed]
+
+
+def reads_as_instruction(text: str) -> bool:
+    if not text.isascii():
+        text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
+    # Runs of white space are shortened, so that no pattern has to search through one.
+    lines = (" ".join(line.split()) for line in text.splitlines())
+    return _patterns("instructions")[0].search("\n".join(filter(None, lines))) is not None
+
+
+def redact(text: str, name: str | None = None) -> str:
+    """`name` is the predicate or the key that the text is the value of."""
+    if name is not None and any(pattern.search(name) for pattern in _patterns("secret_names")):
+        return REDACTED
+    for pattern in _patterns("secrets"):
+        text = pattern.sub(_without_secret, text)
+    return _CARD.sub(lambda found: REDACTED if _passes_luhn(found[0]) else found[0], text)
+
+
+def _without_secret(found: re.Match[str]) -> str:
+    start, end = found.span("secret" if "secret" in found.re.groupindex else 0)
+    return found.string[found.start() : start] + REDACTED + found.string[end : found.end()]
+
+
+def _passes_luhn(number: str) -> bool:
+    digits = [int(digit) for digit in reversed(number) if digit.isdigit()]
+    return (sum(digits[::2]) + sum(sum(divmod(2 * d, 10)) for d in digits[1::2])) % 10 == 0
+
+
+def redact_metadata(metadata: str | None) -> str | None:
+    return metadata and json.dumps(_redacted(json.loads(metadata), None), ensure_ascii=False)
+
+
+def _redacted(value: Any, key: str | None) -> Any:
+    if isinstance(value, dict):
+        return {redact(name): _redacted(item, name) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_redacted(item, key) for item in value]
+    if isinstance(value, str):
+        return redact(value, key)
+    return REDACTED if type(value) is int and redact("", key) else value
+
+
+def redact_draft(draft: Draft) -> Draft:
+    draft = draft._replace(metadata=redact_metadata(draft.metadata))
+    if (said := draft.assertion) is None:
+        return draft._replace(text=redact(draft.text))
+    predicate = said.predicate if isinstance(said.predicate, str) else None
+    said = said._replace(subject=redact(said.subject), object=redact(said.object, predicate))
+    return draft._replace(assertion=said, text=describe(said))

@@ -1,0 +1,195 @@
+"""Erasure, judged by the bytes of the SQLite files and by every property in Neo4j."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import neo4j
+import pytest
+
+from graphmem import Conflict, InvalidInput, NotFound
+from graphmem.govern.erase.mentions import Mentions
+from graphmem.recall import vectors
+from graphmem.rows import VectorsRow
+from tests.govern.helpers import contact, contacts, recalled
+from tests.helpers import objects, timeline
+
+EVERYTHING = """
+    MATCH (n) WHERE n.namespace STARTS WITH $namespace RETURN properties(n)
+    UNION ALL
+    MATCH ()-[n]->() WHERE n.namespace STARTS WITH $namespace RETURN properties(n)"""
+
+
+@pytest.fixture
+def stored(place):
+    """All that the store holds, in lower case."""
+
+    def read():
+        if place.auth is None:
+            path = Path(place.address)
+            return b"".join(f.read_bytes() for f in path.parent.glob(path.name + "*")).lower()
+        with neo4j.GraphDatabase.driver(place.address, auth=place.auth) as driver:
+            found = driver.execute_query(EVERYTHING, namespace=place.namespace).records
+        return repr([record[0] for record in found]).encode().lower()
+
+    return read
+
+
+def test_an_erased_episode_is_in_no_record_index_summary_log_or_cache(mem, open_memory, stored):
+    mem.add("Vera is_in Oslo")
+    secret = mem.add("Vera locker_code ZEBRA-77", metadata={"note": "zebra-77"}, thread="t")
+    mem.snapshot("with it")
+    mem.alias("ZEBRA-77", "the code")
+    fact = secret.opened[0]
+    mem.pin(fact.id)
+    mem.forget(fact.id, reason="ZEBRA is private")
+    mem.restore(fact.id, reason="she needs ZEBRA")
+    with mem.guard(mem.recall("locker"), action="typed zebra into the lock"):
+        pass
+    moved = mem.correct(fact.id, t_valid="2020", reason="ZEBRA is older").opened[0]
+    other = mem.facts("Vera", "is_in")[0]
+    mem.forget(other.id, reason="it is next to ZEBRA-77")
+    branch = mem.branch("trial")
+    branch.retract(moved.id, reason="not ZEBRA")
+    mem.consolidate()
+    reader = open_memory()
+    assert "ZEBRA" in recalled(reader, "locker") and "ZEBRA" in reader.summary("Vera").text
+    assert b"zebra" in stored()
+
+    planned = mem.erase(episode=secret.episode_id, dry_run=True)
+    assert "ZEBRA" in recalled(mem, "locker")
+    erased = mem.erase(episode=secret.episode_id)
+    assert planned.episodes == erased.episodes == 5 and erased.entities == 1
+    assert b"zebra" not in stored() and b"locker" not in stored()
+    rows = mem._ledger.store.scan(VectorsRow, mem.namespace, "id", [(0, 10**6)])
+    kept = {key for row in rows for key in vectors.unpack(row)[0]}
+    assert kept and kept.isdisjoint(vectors.digests(["Vera locker_code ZEBRA-77", fact.text]))
+    mem.rollback("with it")
+    for line in (mem, reader, branch):
+        seen = [line.history("Vera", believed_at=secret.commit), line.summary("Vera"), line.pins()]
+        seen += [line.decisions(), line.actions(), recalled(line, "locker code")]
+        assert "zebra" not in str(seen).lower() and "Oslo" in str(seen)
+    assert branch.verify().problems == []
+
+
+def test_another_running_process_drops_its_cache(mem, place):
+    secret = mem.add("Vera locker_code ZEBRA-77")
+    script = (
+        "import sys; from graphmem import Memory\n"
+        f"mem = Memory({place.address!r}, namespace={place.namespace!r}, auth={place.auth!r})\n"
+        "for _ in sys.stdin: print('ZEBRA' in mem.recall('locker').context(), flush=True)"
+    )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", script], **pipes) as other:
+        print(file=other.stdin, flush=True)
+        assert other.stdout.readline() == "True\n"
+        mem.erase(episode=secret.episode_id)
+        assert other.communicate("\n")[0] == "False\n"
+
+
+def test_a_fact_with_another_source_stays_and_one_that_was_closed_opens_again(mem):
+    first = contact(mem, "Marcus", "2025-01-05")
+    second = contact(mem, "Marcus", "2025-01-05")
+    dana = contact(mem, "Dana", "2025-04-10")
+    mem.erase(episode=dana.episode_id)
+    mem.erase(episode=first.episode_id)
+    assert timeline(mem, "Acme") == [("Marcus", "2025-01-05", None)]
+    assert mem.explain(mem.facts()[0].id).fact.sources == [second.episode_id]
+    assert mem.facts(believed_at=first.commit) == []
+    assert contacts(mem, believed_at=second.commit) == ["Marcus"]
+    assert all(mem.explain(v.id).evidence for v in mem.explain(mem.facts()[0].id).versions)
+    contact(mem, "Eve", "2025-05-01")
+    assert contacts(mem) == ["Eve"]
+
+
+def test_a_correction_outlives_its_source_only_if_it_has_something_of_its_own(mem, stored):
+    old = mem.add_fact("Vera", "code", "ZEBRA-77")
+    mem.correct(old.opened[0].id, object="OTTER-12", reason="was ZEBRA-77")
+    mem.erase(episode=old.episode_id)
+    assert objects(mem.facts()) == ["OTTER-12"] and b"zebra" not in stored()
+    wrong = mem.correct(mem.facts()[0].id, object="HERON-3")
+    mem.erase(episode=wrong.episode_id)
+    assert objects(mem.facts()) == ["OTTER-12"] and b"heron" not in stored()
+
+
+def test_an_entity_takes_its_mentions_aliases_and_branch_writes_but_no_more(mem, stored):
+    mem.add("Verenka is_in Oslo")
+    mem.add_fact("V. Holub", "has", "a boat")
+    mem.merge_entities("V. Holub", into="Verenka")
+    mem.alias("Verenka", "Little Vee")
+    contact(mem, "Marcus", "2025-01-05")
+    contact(mem, "Verenka", "2025-04-10")
+    for text in ("Lunch with VERENKA's sister.", "Ring little vee today.", "Ask V. Holub."):
+        mem.add(text)
+    mem.add("I moved house.", speaker="Verenka")
+    mem.add_fact("Bo", "has", "a key", metadata={"from": "x\nVerenka"})
+    mem.forget(mem.add_fact("Bo", "has", "a van").opened[0].id, reason="Verenka asked")
+    kept = mem.add("Nothing about her.")
+    branch = mem.branch("trial")
+    branch.add("Verenka is_in Rome")
+    branch.add("Bo is_in Rome")
+    mem.erase(entity="Little Vee", reason="request from Verenka")
+    for word in (b"verenka", b"holub", b"little vee", b"moved house", b"a boat"):
+        assert word not in stored()
+    assert contacts(mem) == ["Marcus"] and mem.entities("Verenka") == []
+    assert objects(branch.history("Bo")) == ["a van", "Rome"] and mem.episode(kept.episode_id)
+    mem.merge("trial")
+
+
+def test_namesakes_and_longer_names_are_spared(mem):
+    mem.add_fact("Acme", "sells", "anvils")
+    mem.add_fact("Acme Labs", "sells", "lasers")
+    mem.add_fact("Acmeville", "sells", "maps")
+    twin = mem.add_entity("Acme")
+    mem.add_fact(twin.id, "sells", "rockets")
+    with pytest.raises(Conflict, match="several"):
+        mem.erase(entity="Acme")
+    mem.erase(entity=twin.id)
+    assert sorted(objects(mem.facts())) == ["anvils", "lasers", "maps"]
+    mem.erase(entity="Acme")
+    assert sorted(objects(mem.facts())) == ["lasers", "maps"]
+
+
+def test_erasing_a_namespace_spares_the_others_and_leaves_it_usable(mem, open_memory, stored):
+    neighbour = open_memory("-b")
+    neighbour.add_fact("Bo", "has", "a van")
+    mem.add("Vera locker_code ZEBRA-77")
+    branch = mem.branch("zebra-trial")
+    branch.add("Vera spare_code ZEBRA-78")
+    assert "ZEBRA" in recalled(mem, "code")
+    with pytest.raises(InvalidInput):
+        mem.erase(namespace=neighbour.namespace)
+    assert mem.erase(namespace=mem.namespace, dry_run=True).episodes == 2
+    assert mem.erase(namespace=mem.namespace).episodes == 2
+    assert b"zebra" not in stored() and objects(neighbour.facts()) == ["a van"]
+    with pytest.raises(NotFound):
+        branch.facts()
+    mem.add("Al is_in Oslo")
+    assert objects(mem.recall("code").facts) in ([], ["Oslo"]) and objects(mem.facts()) == ["Oslo"]
+
+
+def test_an_empty_or_unknown_scope_is_refused(mem):
+    receipt = contact(mem, "Marcus", "2025-01-05")
+    for scope in ({}, {"entity": ""}, {"episode": " "}, {"entity": "Acme", "episode": "x"}):
+        with pytest.raises(InvalidInput):
+            mem.erase(**scope)
+    for scope in ({"entity": "Nobody"}, {"episode": "nothing"}):
+        with pytest.raises(NotFound):
+            mem.erase(**scope)
+    assert mem.verify().commit == receipt.commit
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "found"),
+    [
+        ("Zoë", "ask ZOE\u0308 or zoe", True),
+        ("林雪", "我和林雪住在杭州", True),
+        ("Vera", "我和Vera住在杭州", True),
+        ("Vera", "several overalls", False),
+        ("Vera Lind", "Vera\n  Lind", True),
+        ("C++", "likes C++11", True),
+        ("Lab 20", "Lab 204", False),
+    ],
+)
+def test_a_mention_is_a_whole_name_in_any_case_or_script(name, text, found):
+    assert Mentions([name]).found_in(text) is found
