@@ -2,17 +2,16 @@
 
 from datetime import datetime
 
-from graphmem.answer.fit import Fitter
 from graphmem.answer.meaning import Meanings
 from graphmem.answer.mentions import Mention, find_mentions
 from graphmem.answer.question import read_question
 from graphmem.answer.records import Answer
-from graphmem.answer.relations import Relation, describe
+from graphmem.answer.relations import Vocabulary
 from graphmem.answer.search import Search, Trail
 from graphmem.dates import Period, find_periods
 from graphmem.embed.protocol import Embedder
 from graphmem.graph import records
-from graphmem.graph.catalog import Definition
+from graphmem.graph.catalog import PREDICATE
 from graphmem.graph.view import View
 from graphmem.ontology import Ontology
 from graphmem.times import micros, moment, optional_moment
@@ -27,7 +26,7 @@ class Answerer:
     def __init__(self, embedder: Embedder, ontology: Ontology) -> None:
         self._meanings = Meanings(embedder)
         self._ontology = ontology
-        self._relations: dict[Definition, Relation] = {}
+        self._vocabulary: Vocabulary | None = None
 
     def answer(
         self, view: View, question: str, *, timed: bool, believed_at: datetime | None
@@ -60,15 +59,10 @@ class Answerer:
         question = read_question(text, (mention.start, mention.end), [p.span for p in dates])
         if question is None or not 0 < len(question.left) + len(question.right) <= _WORDS:
             return []
-        fitter = Fitter(question, self._meanings)
-        search = Search(view, question, fitter, lambda name: self._relation(view, name))
-        return search.run(mention.entities)
-
-    def _relation(self, view: View, predicate: str) -> Relation:
-        definition = view.catalog.definition(predicate) or Definition(predicate, "many")
-        if definition not in self._relations:
-            self._relations[definition] = describe(definition, self._ontology)
-        return self._relations[definition]
+        vocabulary = self._vocabulary
+        if vocabulary is None or vocabulary.catalog.all(PREDICATE) != view.catalog.all(PREDICATE):
+            vocabulary = self._vocabulary = Vocabulary(self._ontology, view.catalog)
+        return Search(view, question, self._meanings, vocabulary).run(mention.entities)
 
 
 def _periods(view: View, question: str) -> list[Period]:

@@ -16,8 +16,11 @@ class English(NamedTuple):
     kinds: dict[str, str]
     synonyms: list[list[str]]
     contrasts: list[str]
+    sizes: dict[str, int]
+    phrasal: dict[str, str]
     past: dict[str, str]
-    plurals: dict[str, str]
+    forms: dict[str, str]
+    unstemmed: dict[str, str]
 
 
 @cache
@@ -34,8 +37,11 @@ def english() -> English:
         {noun: kind for kind, nouns in data["kinds"].items() for noun in nouns.split()},
         [group.split() for group in data["synonyms"]],
         data["contrasts"].split(),
+        {noun: size for size, nouns in enumerate(data["sizes"]) for noun in nouns.split()},
+        data["phrasal"],
         {form: line.split()[0] for line in data["irregular"] for form in line.split()[1:]},
-        data["plurals"],
+        data["forms"],
+        {form: word for word, forms in data["unstemmed"].items() for form in forms.split()},
     )
 
 
@@ -51,7 +57,9 @@ def inflects(word: str, name: str) -> bool:
 
 @lru_cache(maxsize=20_000)
 def stem(word: str) -> str:
-    word = english().past.get(word) or english().plurals.get(word, word)
+    if word in english().unstemmed:
+        return english().unstemmed[word]
+    word = english().past.get(word) or english().forms.get(word, word)
     with _stemming:
         return str(_stemmer().stemWord(word))
 
@@ -65,10 +73,38 @@ def is_doer(noun: str) -> bool:
     return noun.removesuffix("s").endswith(("er", "or"))
 
 
+@lru_cache(maxsize=20_000)
+def is_light(word: str) -> bool:
+    return inflects(word, "light") or among(word, "hedges")
+
+
+@lru_cache(maxsize=20_000)
+def is_vague(word: str) -> bool:
+    return kind_named(word) is not None or is_light(word)
+
+
+def is_abstract(noun: str) -> bool:
+    """Whether a noun names a tie rather than who has it: "citizenship", not "citizen"."""
+    return noun.endswith(("ship", "ity", "ion", "ence", "ment", "place", "origin"))
+
+
+def singular(noun: str) -> str:
+    return noun[:-3] + "y" if noun.endswith("ies") else noun.removesuffix("s")
+
+
 def kind_named(noun: str) -> str | None:
-    kinds = english().kinds
-    singular = noun[:-3] + "y" if noun.endswith("ies") else noun.removesuffix("s")
-    return kinds.get(noun) or kinds.get(singular)
+    return english().kinds.get(noun) or english().kinds.get(singular(noun))
+
+
+def place_size(noun: str) -> int | None:
+    """0 for a town, 1 for a country and 2 for a continent."""
+    return english().sizes.get(singular(noun))
+
+
+def phrasal(verb: str, particle: str) -> str | None:
+    """The one verb that these two words mean."""
+    pairs = ((words.split(), meaning) for words, meaning in english().phrasal.items())
+    return next((m for (v, p), m in pairs if p == particle and stem(v) == stem(verb)), None)
 
 
 def senses(word: str) -> frozenset[int]:

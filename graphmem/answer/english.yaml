@@ -18,12 +18,20 @@ classes:
   refused: >-
     not never no nor without except why former formerly previous previously ex earlier before after
     until next oldest youngest newest biggest largest smallest best worst fewest than
-  # Verbs and adverbs that often only carry another word: "holds the title", "serves as chair".
+  # Verbs that often only carry another word: "holds the title", "plays a role".
   light: >-
     hold serve act belong associate affiliate relate connect link know call name consider recognize
-    recognise regard receive get go come take make find locate situate base lie responsible
-    first originally original initially officially official professionally professional primary main
-    type kind sort form many
+    recognise regard receive get go come take make find locate situate base lie play follow
+    practise practice spend use fall
+  # These add little to the word beside them.
+  hedges: >-
+    responsible first originally original initially officially official professionally professional
+    primary main type types kind kinds sort form many part member according
+  # Before a bare "of" they add nothing: "the post of treasurer".
+  offices: position post role title office rank
+  # A predicate with one of these puts its subject in a class.
+  classifying: associate type kind category class genre breed species model position
+  continents: africa antarctica asia europe north_america south_america oceania
   # They run both ways.
   mutual: >-
     marry spouse wife husband partner friend sibling colleague coworker neighbour neighbor cousin
@@ -36,11 +44,22 @@ kinds:
   person: person people individual man woman someone somebody guy figure
   organization: >-
     organization organisation company firm business institution corporation agency group body
-    university college school
+    university college school team club
   place: >-
     place location city town village country nation state region province county continent area
     site
   any: thing entity item
+
+# Nouns for places, from small to large.
+sizes: [city town village, country nation, continent]
+
+# Two words that mean one. The first may be in any form.
+phrasal:
+  come from: originate
+  pass away: die
+  set up: establish
+  look after: handle
+  know for: famous
 
 # Words that can stand for each other. A word may be in several groups.
 synonyms:
@@ -50,8 +69,10 @@ synonyms:
   - child offspring kid
   - educate education educational study attend graduate school university college alumnus
   - citizen citizenship nationality national
-  - origin originate birthplace hail
-  - origin originate create invent begin start develop found establish make
+  - origin originate hail birthplace bear
+  - origin originate hail citizen
+  - birthplace create found establish invent
+  - origin originate hail create invent begin start develop found establish make
   - found founder establish cofounder
   - create creator make maker invent inventor author
   - produce producer manufacture manufacturer make maker build develop developer
@@ -62,10 +83,13 @@ synonyms:
   - occupation job profession career role field title
   - employ employer work workplace
   - lead leader head chief
+  - run lead head ceo
   - manage manager boss supervisor supervise
   - director manager
-  - famous known notable renowned noted
+  - famous notable renowned noted masterpiece creation
   - genre style
+  - mother mum mom
+  - father dad
   - live reside residence home
   - locate location situate
   - headquarters hq
@@ -80,7 +104,7 @@ synonyms:
 
 # Words that are close in meaning and yet never stand for each other.
 contrasts: >-
-  mother father son daughter brother sister aunt uncle grandmother grandfather cousin sibling parent
+  son daughter brother sister aunt uncle grandmother grandfather cousin sibling parent
   friend buyer seller height weight width length first last start end
 
 # A verb, then its irregular past forms.
@@ -115,6 +139,16 @@ irregular:
   - win won
   - write wrote written
 
-plurals:
+# Other forms that a stemmer misses.
+forms:
+  goes: go
   children: child
   wives: wife
+
+# Words that share a stem with an unrelated one: "original" is not "origin".
+unstemmed:
+  original: original originally
+  official: official officially
+  national: national nationals nationality nationalities
+  officer: officer officers
+  organization: organization organizations organisation organisations

@@ -9,27 +9,42 @@ from collections.abc import Iterable, Sequence
 from math import inf
 from typing import NamedTuple
 
-from graphmem.answer.english import inflects, is_doer, kind_named, stem
-from graphmem.answer.meaning import Meanings, Vectors, likeness, ramp
+from graphmem.answer.english import (
+    among,
+    inflects,
+    is_doer,
+    is_light,
+    is_vague,
+    kind_named,
+    place_size,
+    stem,
+)
+from graphmem.answer.matching import NAMES_A_HOP, Match, Matcher
+from graphmem.answer.meaning import ramp
 from graphmem.answer.mentions import tokenize
-from graphmem.answer.question import Question, Role, Word
-from graphmem.answer.relations import Relation, Wording
+from graphmem.answer.question import Question, Word
+from graphmem.answer.relations import Relation, Vocabulary
 from graphmem.names import VALUE, is_literal
 from graphmem.rows import EntityRow
 
-LIMIT = 1.0
+LIMIT = 1.5
 """The most that one hop may cost."""
 
 _HOP = 0.1
 _BACKWARDS = 0.1
-_BORROWED = 0.95
-"""A wording from the ontology, beside the predicate's own."""
-_NAMES_A_HOP = 0.4
-_SORT_ALONE = 0.45
-_PHRASE_TOKENS = 4
-_NOUN_ROLES = (Role.OWNER, Role.HOLDER)
-_AS_VERB = {Role.OWNER: Role.DONE, Role.HOLDER: Role.DOER}
+_DOUBT = 0.8
+"""What a hop would cost if nothing named it."""
+_INHERITED = 0.5
+_EXPLAINED = 0.4
+_WHOLE = 0.65
+_FATAL = 2.0
 _SORTS = ("person", "organization", "place", VALUE)
+_ADJECTIVES = ("al", "ic", "ous", "ant", "ive", "ble")
+
+
+def budget(hops: int) -> float:
+    """The most that a path may cost. Hops that fit well vouch for a loosely worded one."""
+    return 0.35 + 0.65 * hops
 
 
 class Hop(NamedTuple):
@@ -40,183 +55,187 @@ class Hop(NamedTuple):
 
     @property
     def far_kinds(self) -> set[str]:
-        usual = self.relation.object_kind if self.forward else self.relation.subject_kind
-        return {kind for kind in (usual, self.far.kind) if kind in _SORTS}
+        """What the far end is, or usually is. Empty if that is not known."""
+        usual = self.relation.object_kinds if self.forward else self.relation.subject_kinds
+        return {kind for kind in (*usual, self.far.kind) if kind in _SORTS}
 
-
-class _Match(NamedTuple):
-    support: float
-    """How surely the words name the relation, in this direction."""
-    credits: dict[int, float]
-    """How far it explains each word, by the word's place."""
+    @property
+    def locates(self) -> bool:
+        return self.forward and self.relation.locates
 
 
 class Fitter:
     """Scores hops for one question."""
 
-    def __init__(self, question: Question, meanings: Meanings) -> None:
+    def __init__(self, question: Question, matcher: Matcher, vocabulary: Vocabulary) -> None:
         self._question = question
-        self._meanings = meanings
-        self._words = sorted([*question.left, *question.right], key=lambda word: word.at)
-        self._phrases = self._runs()
-        self._vectors: Vectors = {}
-        self._matches: dict[tuple[str, bool, tuple[int, ...]], _Match] = {}
-        self._alike: dict[tuple[str, str], float] = {}
-        self._learn([*(word.text for word in self._words), *self._phrases.values()])
+        self._matcher = matcher
+        self._vocabulary = vocabulary
+        self._past_subject = question.asks_past_its_subject
+        self._sorts: dict[tuple[int, str, bool, str], float] = {}
 
-    def prepare(self, relations: Iterable[Relation], entities: Iterable[EntityRow] = ()) -> None:
-        """Embed in one batch what the next costs will need."""
-        wordings = [wording for relation in relations for wording in relation.wordings]
-        texts = [text for wording in wordings for text in (wording.text, *wording.terms)]
-        self._learn([*texts, *(entity.name for entity in entities)])
-
-    def relevance(self, relation: Relation) -> float:
-        """Whether any part of the question could name the relation."""
-        parts = [[word] for word in self._words]
-        parts += [[word for word in self._words if word.at in run] for run in self._phrases]
-        found = (self._match(relation, way, part) for part in parts for way in (True, False))
-        where = 0.6 * (relation.locates and self._question.asking == "where")
-        return max([where, *(match.support for match in found)])
-
-    def shares_a_word(self, relation: Relation) -> bool:
-        """A rougher `relevance`, which embeds nothing."""
-        terms = {term for wording in relation.wordings for term in wording.terms}
-        return any(likeness(word.text, term) for word in self._words for term in terms)
+    def learn(self, entities: Iterable[EntityRow]) -> None:
+        self._matcher.learn(["city", "country", *(entity.name for entity in entities)])
 
     def cost(self, hop: Hop, words: Sequence[Word], *, last: bool) -> float:
-        if len({word.phrase for word in words if _makes_a_hop(word)}) > 1:
+        if not words:
+            return _INHERITED if _is_classifying(hop) else inf
+        nouns = {word.phrase for word in words if _makes_a_hop(word)}
+        subject = any(_makes_a_hop(word) and not word.asked for word in words)
+        if len(nouns) > 1 or (last and subject and self._past_subject):
             return inf
-        match = self._match(hop.relation, hop.forward, words)
-        support, unexplained = match.support, 0.0
-        named = support >= _NAMES_A_HOP
+        # In "Who manages Ila's manager?" the noun is one hop, so the verb must be another.
+        cues = [w for w in words if w.text != "where" and not _is_second_cue(w, nouns)]
+        match = self._matcher.match(hop.relation, hop.forward, cues)
+        support = max(match.support, *(self._implied(word, hop) for word in words))
+        if support < NAMES_A_HOP:
+            return inf
+        credits = {word.at: self._credit(word, hop, match, bool(nouns)) for word in words}
+        if self._question.asking == "where":
+            # "Where is the country of ...?" asks for one place, not two.
+            places = [credits[word.at] for word in words if kind_named(word.text) == "place"]
+            credits |= {w.at: max([credits[w.at], *places]) for w in words if w.text == "where"}
+        cost = _HOP + _BACKWARDS * (not hop.forward) + _DOUBT * (1 - support)
         for word in words:
-            credit = match.credits.get(word.at, 0.0) if named else 0.0
-            if word.text == "where":
-                credit = self._where(hop, words)
-                support = max(support, 0.6 * (hop.forward and hop.relation.locates))
-            elif not word.verb:
-                sort = self._sort(word, hop)
-                credit = max(credit, sort, _in_name(word, hop))
-                if hop.forward and not word.optional:
-                    support = max(support, _SORT_ALONE * (sort >= 0.7))
-            unexplained += _weight(word, hop, named) * (1 - credit)
-        if support < _NAMES_A_HOP:
-            return inf
-        cost = _HOP + _BACKWARDS * (not hop.forward) + 0.8 * (1 - support) + unexplained
+            # Of "wrote or edited", one is enough.
+            credit = max(credits.get(at, 0.0) for at in word.alternatives)
+            weight = self._weight(word, hop, match, words)
+            cost += (1 - credit) * (min(weight, 1.0) if credit >= _EXPLAINED else weight)
         return cost + (self._wrong_answer(hop) if last else 0.0)
 
-    def _learn(self, texts: Iterable[str]) -> None:
-        self._vectors |= self._meanings.vectors(t for t in texts if t not in self._vectors)
+    def _implied(self, word: Word, hop: Hop) -> float:
+        """A hop may be named only by where it leads: "Which city is Ila in?"."""
+        if word.text == "where":
+            return 0.6 * hop.locates
+        if word.verb or word.describes or not hop.forward or self._sort(word, hop) < 0.7:
+            return 0.0
+        if kind_named(word.text) == "any":
+            return 0.0
+        size = place_size(word.text)
+        enclosing = hop.locates and size is not None and size > self._size(hop.near)
+        return 0.9 if enclosing and hop.near.kind in (None, "place") and size > 0 else 0.45
 
-    def _cosine(self, one: str, other: str) -> float:
-        return float(self._vectors[one] @ self._vectors[other])
-
-    def _runs(self) -> dict[tuple[int, ...], str]:
-        """Short runs of words, which may mean more together: "passed away"."""
-        runs = {}
-        for side in (self._question.left[::-1], self._question.right):
-            for index, first in enumerate(side):
-                for end in range(index + 1, len(side)):
-                    if side[end].at - first.at < _PHRASE_TOKENS and not first.asked:
-                        text = " ".join(self._question.tokens[first.at : side[end].at + 1])
-                        runs[tuple(word.at for word in side[index : end + 1])] = text
-        return runs
-
-    def _likeness(self, word: str, term: str) -> float:
-        if (known := self._alike.get((word, term))) is None:
-            known = likeness(word, term)
-            if known is None:
-                known = 0.75 * ramp(self._cosine(word, term), 0.45, 0.75)
-            self._alike[word, term] = known
-        return known
-
-    def _match(self, relation: Relation, forward: bool, words: Sequence[Word]) -> _Match:
-        key = relation.name, forward, tuple(word.at for word in words)
-        if key not in self._matches:
-            usable = [word for word in words if word.text != "where"]
-            usable = _without_second_cue(usable)
-            support, credits = 0.0, dict[int, float]()
-            for wording in relation.wordings if usable else ():
-                match = self._match_wording(relation, wording, forward, usable)
-                support = max(support, match.support)
-                if match.support >= _NAMES_A_HOP:
-                    for at, credit in match.credits.items():
-                        credits[at] = max(credit, credits.get(at, 0.0))
-            self._matches[key] = _Match(support, credits)
-        return self._matches[key]
-
-    def _match_wording(
-        self, relation: Relation, wording: Wording, forward: bool, words: list[Word]
-    ) -> _Match:
-        table = [[self._likeness(word.text, term) for word in words] for term in wording.terms]
-        credits = {word.at: max(row[i] for row in table) for i, word in enumerate(words)}
-        weights = [0.3 if _is_vague(term) else 1.0 for term in wording.terms]
-        support = sum(w * max(row) for w, row in zip(weights, table, strict=True)) / sum(weights)
-        for run, text in self._phrases.items():
-            if all(at in credits for at in run) and max(credits[at] for at in run) < 0.8:
-                close = 0.75 * ramp(self._cosine(text, wording.text), 0.35, 0.65)
-                support = max(support, close)
-                credits |= {at: max(credits[at], close) for at in run}
-        cue = max(words, key=lambda word: credits[word.at] - 0.3 * _is_vague(word.text))
-        if not relation.mutual:
-            support *= _agreement(cue, wording, forward)
-        return _Match(support * (1.0 if wording.own else _BORROWED), credits)
+    def _credit(self, word: Word, hop: Hop, match: Match, has_noun: bool) -> float:
+        if word.text == "where":
+            return _answers_where(hop, has_noun)
+        credit = match.credits.get(word.at, 0.0)
+        if word.verb:
+            return credit
+        if (cue := match.cue) and cue.phrase == word.phrase and not word.relational:
+            credit = max(credit, 0.7 * ramp(self._matcher.cosine(word.text, cue.text), 0.25, 0.55))
+        if place_size(word.text) is not None and "place" in hop.far_kinds and credit < 0.9:
+            return self._sort(word, hop)
+        return max(credit, self._sort(word, hop), _in_name(word, hop))
 
     def _sort(self, word: Word, hop: Hop) -> float:
-        """How well a noun describes where the hop arrives."""
-        close = ramp(self._cosine(word.text, hop.far.name), 0.25, 0.6)
-        if (kind := kind_named(word.text)) is None:
-            return 0.0 if word.relational else 0.7 * close
-        if kind == "any" or kind in hop.far_kinds:
-            return 0.7 + 0.2 * close
-        return 0.0 if hop.far_kinds else 0.4 + 0.4 * close
+        """How well a noun describes the far end."""
+        key = word.at, hop.relation.name, hop.forward, hop.far.id
+        if key not in self._sorts:
+            self._sorts[key] = self._new_sort(word, hop)
+        return self._sorts[key]
 
-    def _where(self, hop: Hop, words: Sequence[Word]) -> float:
-        if "place" in hop.far_kinds or (hop.forward and hop.relation.locates):
-            return 1.0
-        # "Where does Ila work?" is answered by her employer; "Where is her employer?" is not.
-        if any(_makes_a_hop(word) for word in words) or hop.far_kinds == {"person"}:
+    def _new_sort(self, word: Word, hop: Hop) -> float:
+        close = ramp(self._matcher.cosine(word.text, hop.far.name), 0.25, 0.6)
+        kind, kinds = self._vocabulary.kind(word.text), hop.far_kinds
+        if kind is None and word.asked and is_doer(word.text) and "person" in kinds:
+            return 0.6  # "Which engineer ...?"
+        if kind is None:
+            return 0.0 if word.relational else 0.7 * close
+        if kinds and kind != "any" and kind not in kinds:
             return 0.0
-        return 0.9 if hop.forward and hop.relation.placed else 0.6 * (not is_literal(hop.far.name))
+        if (size := place_size(word.text)) is not None and (kinds or hop.relation.placed):
+            if size == self._size(hop.far):
+                return 0.95
+            return 0.0 if word.text.startswith("continent") else 0.45
+        return 0.7 + 0.2 * close if kinds or kind == "any" else 0.3 + 0.4 * close
+
+    def _size(self, place: EntityRow) -> int:
+        """As `place_size`. It is a guess from the name, so it only ever tips a choice."""
+        if among(place.name.casefold().replace(" ", "_"), "continents"):
+            return 2
+        self._matcher.learn([place.name])
+        country, city = (self._matcher.cosine(noun, place.name) for noun in ("country", "city"))
+        return int(country - city > 0.07)
+
+    def _weight(self, word: Word, hop: Hop, match: Match, words: Sequence[Word]) -> float:
+        """The cost of leaving a word wholly unexplained."""
+        if word.text == "where":
+            return _FATAL
+        if word.verb:
+            return self._verb_weight(word, hop, match)
+        if word.describes or is_light(word.text):
+            return 0.1
+        if match.cue and match.cue.phrase == word.phrase and match.support < _WHOLE:
+            return _FATAL  # The "billing contact" is not the "account contact".
+        if self._vocabulary.kind(word.text):
+            decisive = (word.relational or word.asked) and self._sort(word, hop) == 0
+            return _FATAL if decisive else 0.5
+        if word.proper:
+            return _FATAL
+        after = next((w for w in words if (w.phrase, w.at) == (word.phrase, word.at + 1)), None)
+        if after and is_vague(after.text) and (match.cue or not word.relational):
+            return 0.4  # "the political body"
+        if after and word.text.endswith(_ADJECTIVES) and match.support >= _WHOLE:
+            return 0.4
+        if word.asked:
+            return _FATAL if hop.far_kinds else 0.6
+        if word.relational:
+            return _FATAL
+        return 0.8 if self._vocabulary.names_a_relation(word.text) else 0.5
+
+    def _verb_weight(self, word: Word, hop: Hop, match: Match) -> float:
+        if inflects(word.text, "locating") and is_light(word.text):
+            return 0.1 if "place" in hop.far_kinds or hop.locates else 0.6
+        if is_light(word.text):
+            return 0.1
+        # "The sport that Ila excels at": the noun names the relation, and the verb only links it.
+        cue = match.cue
+        linking = cue is None or not (_is_full_verb(cue) or _makes_a_hop(cue))
+        if not linking:
+            return _FATAL
+        return 1.0 if self._vocabulary.names_a_relation(word.text) else 0.5
 
     def _wrong_answer(self, hop: Hop) -> float:
         """The cost of an answer that is not the sort of thing that was asked for."""
-        asking, literal = self._question.asking, is_literal(hop.far.name)
-        if asking == "when":
-            return 0.0 if any(character.isdigit() for character in hop.far.name) else inf
-        if asking == "how" and {"many", "much"} & set(self._question.tokens):
+        asking = self._question.asking
+        counts = asking == "how" and not {"many", "much"}.isdisjoint(self._question.tokens)
+        if asking == "when" or counts:
             return 0.0 if any(character.isdigit() for character in hop.far.name) else inf
         if asking in ("who", "whom", "whose"):
-            return inf if literal else 0.4 * (hop.far_kinds == {"place"})
+            return inf if is_literal(hop.far.name) else 0.4 * (hop.far_kinds == {"place"})
         return 0.0
 
 
-def _is_vague(word: str) -> bool:
-    return kind_named(word) is not None or inflects(word, "light")
-
-
 def _makes_a_hop(word: Word) -> bool:
-    return word.relational and not _is_vague(word.text)
+    return word.relational and not is_vague(word.text)
 
 
-def _without_second_cue(words: list[Word]) -> list[Word]:
-    """In "Who manages Ila's manager?" the noun is one hop, so the verb must be another."""
-    if not any(_makes_a_hop(word) for word in words):
-        return words
-    return [word for word in words if not word.verb or inflects(word.text, "light")]
+def _is_full_verb(word: Word) -> bool:
+    return word.verb and not is_light(word.text)
 
 
-def _weight(word: Word, hop: Hop, named: bool) -> float:
-    """The cost of leaving a word wholly unexplained."""
-    if word.text == "where":
+def _is_second_cue(word: Word, nouns: set[int]) -> bool:
+    """Beside a noun that makes a hop, such a word must belong to another."""
+    if not nouns or word.relational or word.asked or is_vague(word.text):
+        return False
+    return word.verb or word.at < min(nouns)
+
+
+def _is_classifying(hop: Hop) -> bool:
+    """Whether the hop leads to a class, such as a breed, whose facts its members inherit.
+
+    Only such a hop may go unsaid. Any other would let a manager's home answer for Ila's.
+    """
+    return hop.forward and hop.relation.classifies and hop.far.name.split()[-1].islower()
+
+
+def _answers_where(hop: Hop, has_noun: bool) -> float:
+    if "place" in hop.far_kinds or hop.locates:
         return 1.0
-    if word.optional or inflects(word.text, "light"):
-        return 0.1
-    if kind_named(word.text):
-        return 1.0 if word.relational and hop.far_kinds else 0.5
-    if word.asked and named:
-        return 0.6
-    return 1.5 if word.proper else 1.0
+    # "Where does Ila work?" is answered by her employer; "Where is her employer?" is not.
+    if has_noun or "person" in hop.far_kinds or is_literal(hop.far.name):
+        return 0.0
+    return 0.9 if hop.forward and hop.relation.placed else 0.5
 
 
 def _in_name(word: Word, hop: Hop) -> float:
@@ -224,26 +243,3 @@ def _in_name(word: Word, hop: Hop) -> float:
         return 0.0
     names = (token.text.casefold() for token in tokenize(hop.near.name))
     return 0.9 * (stem(word.text) in map(stem, names))
-
-
-def _agreement(cue: Word, wording: Wording, forward: bool) -> float:
-    """Whether the known end plays the same part in the question as in the wording."""
-    near, far = (wording.subject, wording.object)[:: 1 if forward else -1]
-    role = cue.role
-    if (role in _NOUN_ROLES) != (near in _NOUN_ROLES):
-        noun = cue.text if role in _NOUN_ROLES else wording.terms[-1]
-        if not is_doer(noun):
-            return 0.95 if forward else 0.3
-        role, near, far = (_AS_VERB.get(each, each) for each in (role, near, far))
-    elif role in _NOUN_ROLES and all(stem(cue.text) != stem(term) for term in wording.terms):
-        # A "citizen" and a "citizenship" are opposite ends.
-        if not (is_doer(cue.text) and is_doer(wording.terms[-1])):
-            return 1.0 if role is near else 0.85 if forward else 0.0
-    if role is near:
-        return 1.0
-    if role is far:
-        return 0.0
-    # The wording has no such part, as with "Ila died" and "died in".
-    if role is Role.OBLIQUE:
-        return 0.9 if near is Role.DONE else 0.5
-    return 0.8 if far is Role.OBLIQUE else 0.3

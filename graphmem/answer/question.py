@@ -8,11 +8,12 @@ from collections.abc import Sequence
 from enum import Enum
 from typing import NamedTuple
 
-from graphmem.answer.english import among, english, inflects, is_past, kind_named
+from graphmem.answer.english import among, english, is_past, kind_named, phrasal
 from graphmem.answer.mentions import tokenize
 
 _NAME = "\0"
 _OWNS = "'s"
+_LISTING = (",", "or", "/")
 _QUOTES = frozenset("\"“”‘’'`")
 
 
@@ -24,6 +25,7 @@ class Role(Enum):
     OBLIQUE = "works at Corvo"
     OWNER = "Ila's manager; the manager of Ila"
     HOLDER = "Ila is the manager"
+    UNCLEAR = "the manager Ila; the manager Ila hired"
 
 
 class Word(NamedTuple):
@@ -37,8 +39,10 @@ class Word(NamedTuple):
     """Shared by the words of one noun phrase."""
     relational: bool
     """Its phrase is "the ... of" or "'s ...", and so is a hop."""
-    optional: bool
-    """It describes the name ("the novel Emma"), or is one of several alternatives."""
+    describes: bool
+    """It only describes the name: "the novel Emma"."""
+    alternatives: tuple[int, ...]
+    """Its own place, and those of the words that "or" joins to it."""
     asked: bool
     """It says what sort of answer is wanted: "which city"."""
     proper: bool
@@ -51,6 +55,17 @@ class Question(NamedTuple):
     """Both from the name outwards."""
     asking: str | None
     """who, where, when and so on."""
+
+    @property
+    def words(self) -> list[Word]:
+        return [*reversed(self.left), *self.right]
+
+    @property
+    def asks_past_its_subject(self) -> bool:
+        """As "What does Ila's manager play?" does: the manager cannot be the answer."""
+        before = self.tokens[: self.tokens.index(_NAME)]
+        first = next((t for t in before if among(t, "do") or among(t, "be")), "")
+        return first in ("do", "does", "did")
 
 
 def read_question(
@@ -92,6 +107,8 @@ def _tokens(
             tokens.append("is")
         elif word == "'" and text[token.start - 1] == "s" and text.count(token.text) == 1:
             tokens.append(_OWNS)
+        elif word == "found" and tokens and among(tokens[-1], "be"):
+            tokens.append("located")
         elif word not in _QUOTES and word not in "-.?!":
             if tokens and token.text.istitle():
                 proper.add(len(tokens))
@@ -109,7 +126,9 @@ class _Grammar:
         self._proper = proper
         self._asking = asking
         self._centre = tokens.index(_NAME)
-        self._content = [at for at, token in enumerate(tokens) if _is_content(token)]
+        self._content = [
+            at for at, token in enumerate(tokens) if _is_content(token) and not self._is_filler(at)
+        ]
         self._verbs: set[int] = set()
         for at in self._content:
             if self._is_verb(at):
@@ -121,20 +140,27 @@ class _Grammar:
             first, last = phrase[0], phrase[-1]
             verb = first in self._verbs
             relational = not verb and self._is_relational(first, last)
-            role = self._verb_role(first) if verb else self._noun_role(first, last)
+            listed = self._alternatives(first)[-1]
+            role = self._verb_role(listed) if verb else self._noun_role(first, last)
             asked = not verb and self._is_asked(first)
             describes = not verb and not asked and self._describes_name(last)
+            role = Role.UNCLEAR if describes else role
             for at in phrase:
-                optional = describes or self._is_alternative(at)
-                flags = relational, optional, asked, at in self._proper
-                words.append(Word(self._tokens[at], at, verb, role, first, *flags))
+                text = phrasal(self._token(at), self._token(at + 1)) or self._token(at)
+                flags = relational, describes, self._alternatives(at), asked, at in self._proper
+                words.append(Word(text, at, verb, role, first, *flags))
         if self._asking is not None and self._tokens[self._asking] == "where":
             at = self._asking
-            words.append(Word("where", at, False, Role.OWNER, at, False, False, True, False))
+            words.append(Word("where", at, False, Role.OWNER, at, False, False, (at,), True, False))
         return sorted(words, key=lambda word: word.at)
 
     def _token(self, at: int) -> str:
         return self._tokens[at] if 0 <= at < len(self._tokens) else ""
+
+    def _is_filler(self, at: int) -> bool:
+        word, after = self._token(at), self._token(at + 1)
+        office = among(word, "offices") and after == "of" and _is_content(self._token(at + 2))
+        return office or (word, after) == ("most", "of") or bool(phrasal(self._token(at - 1), word))
 
     def _before(self, at: int) -> str:
         """The token before, passing over words such as "currently"."""
@@ -147,18 +173,21 @@ class _Grammar:
         word, before, after = self._token(at), self._before(at), self._token(at + 1)
         if among(before, "determiners") or before in (_OWNS, "whose", "many", "how"):
             return False
-        if is_past(word):
+        if is_past(word) or phrasal(word, after):
             return True
         if after in ("of", _OWNS) or kind_named(word):
             return False
         if among(before, "joiners") or before == ",":
-            return at - 2 in self._verbs
+            return bool({at - 2, at - 3} & self._verbs)
         if before in ("who", "that", "to") or (before == _NAME and not self._name_modifies()):
             return True
         if among(before, "be"):
             return word.endswith("ing")
+        if among(before, "prepositions") and word.endswith("ing"):
+            return after == _NAME or among(after, "determiners")
         if before in ("what", "which"):
-            return word.endswith("s") and (after == _NAME or among(after, "determiners"))
+            linked = among(after, "prepositions") and before == "what"
+            return word.endswith("s") and (after == _NAME or among(after, "determiners") or linked)
         if not _is_content(before) or (at - 1 in self._verbs and at < self._centre):
             return False
         if word.endswith("s") and not word.endswith(("ss", "us")) and at < self._centre:
@@ -178,7 +207,7 @@ class _Grammar:
             last = phrases[-1][-1] if phrases else -3
             gap = self._tokens[last + 1 : at] if phrases else None
             joined = gap in ([], ["of"], ["/"], ["or"]) and not {at, last} & self._verbs
-            if joined:
+            if joined and not (gap == ["of"] and at + 1 == self._centre):
                 phrases[-1].append(at)
             else:
                 phrases.append([at])
@@ -187,16 +216,32 @@ class _Grammar:
     def _is_relational(self, first: int, last: int) -> bool:
         if first > self._centre:
             return self._before(first) == _OWNS
-        return self._token(last + 1) == "of"
+        after = self._token(last + 1)
+        return after == "of" or (after in ("for", "at") and self._before(first) == "the")
 
     def _is_asked(self, first: int) -> bool:
         return self._asking is not None and first == self._asking + 1
 
     def _describes_name(self, last: int) -> bool:
-        return last + 1 == self._centre and self._token(self._centre + 1) != _OWNS
+        """Before it, or set off after it: "Emma, a novel,"."""
+        if last < self._centre:
+            return last + 1 == self._centre and self._token(self._centre + 1) != _OWNS
+        aside = self._tokens[self._centre + 1 : last]
+        return aside[:1] == [","] and aside[1:2] in (["a"], ["an"]) and "," not in aside[1:]
 
-    def _is_alternative(self, at: int) -> bool:
-        return bool({self._token(at - 1), self._token(at + 1)} & {"or", "/"})
+    def _alternatives(self, at: int) -> tuple[int, ...]:
+        """The words of a list such as "writes, edits or publishes"."""
+        ends = []
+        for step in (-1, 1):
+            end = probe = at
+            while self._token(probe + step) in _LISTING:
+                probe += step
+                if probe + step in self._content:
+                    end = probe = probe + step
+            ends.append(end)
+        span = range(ends[0], ends[1] + 1)
+        listed = any(self._token(each) in ("or", "/") for each in span)
+        return tuple(each for each in span if each in self._content) if listed else (at,)
 
     def _verb_role(self, at: int) -> Role:
         word, after = self._token(at), self._token(at + 1)
@@ -220,10 +265,13 @@ class _Grammar:
     def _noun_role(self, first: int, last: int) -> Role:
         if self._token(first - 1) == "whose":
             return Role.HOLDER if first - 1 == self._asking else Role.OWNER
-        after = self._token(last + 1)
-        stranded = among(after, "prepositions") and not _is_content(self._token(last + 2))
-        if first > self._centre and self._before(first) != _OWNS:
-            article = among(self._before(first), "determiners")
-            if (stranded and not inflects(self._token(last), "light")) or article:
-                return Role.HOLDER
-        return Role.OWNER
+        if first < self._centre or self._before(first) == _OWNS:
+            return Role.OWNER
+        # "What is Dana the contact for?", "where Dana is the contact".
+        after, subject = self._token(last + 1), self._token(first - 3)
+        stated = among(self._token(first - 2), "be") and not among(subject, "asking")
+        inverted = among(self._token(self._centre - 1), "be")
+        stranded = among(after, "prepositions") and not self._token(last + 2)
+        if (stated and last + 1 not in self._verbs) or (inverted and stranded):
+            return Role.HOLDER
+        return Role.HOLDER if first - 2 == self._centre and inverted else Role.OWNER

@@ -4,13 +4,24 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from graphmem.answer.english import among, english, inflects, is_past, kind_named, stem
+from graphmem.answer.english import (
+    among,
+    english,
+    inflects,
+    is_past,
+    kind_named,
+    phrasal,
+    senses,
+    singular,
+    stem,
+)
 from graphmem.answer.question import Role
-from graphmem.graph.catalog import Definition
+from graphmem.graph.catalog import PREDICATE, Catalog, Definition
 from graphmem.ontology import Ontology, Predicate
 
 _WORD = re.compile(r"[^\W_]+")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_AGENTS = ("person", "organization")
 _ASIDE = re.compile(r"\(.*?\)")
 
 
@@ -28,36 +39,75 @@ class Wording(NamedTuple):
 class Relation(NamedTuple):
     name: str
     wordings: tuple[Wording, ...]
-    subject_kind: str | None
-    object_kind: str | None
+    subject_kinds: tuple[str, ...]
+    object_kinds: tuple[str, ...]
     mutual: bool
     locates: bool
     """It says where its subject is."""
     placed: bool
     """Its object follows "in" or "at", so it can answer "where"."""
+    classifies: bool
 
 
-def describe(definition: Definition, ontology: Ontology) -> Relation:
+class Vocabulary:
+    """What an ontology and a namespace's predicates say about words."""
+
+    def __init__(self, ontology: Ontology, catalog: Catalog) -> None:
+        self._ontology = ontology
+        self.catalog = catalog
+        self._relations: dict[str, Relation] = {}
+        said = [*catalog.all(PREDICATE)]
+        said += [w for p in ontology for w in (p.name, *p.wordings, *p.inverse_wordings)]
+        self.verbs = [" ".join(words) for p in ontology if _is_verb(words := _words(p.name))]
+        """The ontology's predicates that an idiom could stand for."""
+        self._stems = {stem(term) for text in said for term in _terms(_words(text))[:1]}
+
+    def relation(self, predicate: str) -> Relation:
+        if predicate not in self._relations:
+            definition = self.catalog.definition(predicate) or Definition(predicate, "many")
+            self._relations[predicate] = _describe(definition, self._ontology)
+        return self._relations[predicate]
+
+    def names_a_relation(self, word: str) -> bool:
+        return stem(word) in self._stems or bool(senses(word))
+
+    def kind(self, noun: str) -> str | None:
+        """The kind of thing that a noun stands for, unless it is a relation such as "capital"."""
+        if kind := kind_named(noun):
+            return kind
+        kind = self._ontology.kind_of(singular(noun))
+        return kind if kind in _AGENTS and not self.names_a_relation(noun) else None
+
+
+def _describe(definition: Definition, ontology: Ontology) -> Relation:
     name = _words(_HUMP.sub(" ", definition.name))
     wordings = [*_named(name), *_phrased(definition.phrase)]
     own = [term for wording in wordings for term in wording.terms]
-    kinds: tuple[str | None, str | None] = (None, None)
+    subject_kind = object_kind = None
     for predicate, inverse in reversed(_models(definition.name, name, ontology)):
-        kinds = (predicate.subject_kind, predicate.object_kind)[:: -1 if inverse else 1]  # type: ignore[assignment]
+        subject_kind, object_kind = predicate.subject_kind, predicate.object_kind
+        if inverse:
+            subject_kind, object_kind = object_kind, subject_kind
         for said in (predicate.name, *predicate.wordings):
             wordings += _between(_words(said), inverse)
         for said in predicate.inverse_wordings:
             wordings += _between(_words(said), not inverse)
+    object_kind = object_kind or (kind_named(name[-1]) if name else None)
     forward = [w.text for w in wordings if w.object is Role.OBLIQUE]
     return Relation(
         definition.name,
         tuple(dict.fromkeys(wordings)),
-        kinds[0],
-        kinds[1] or (kind_named(name[-1]) if name else None),
+        (subject_kind,) if subject_kind else (),
+        (object_kind,) if object_kind else _AGENTS if name[-1:] == ["by"] else (),
         mutual=any(inflects(term, "mutual") for term in own) or name[-1:] == ["with"],
-        locates=bool(own) and inflects(own[0], "locating"),
+        locates=name in (["in"], ["is", "in"]) or any(inflects(t, "locating") for t in own[:1]),
         placed=any(text.endswith((" in", " at", " from", " to")) for text in forward),
+        classifies=name == ["is", "a"] or any(inflects(term, "classifying") for term in own),
     )
+
+
+def _is_verb(words: list[str]) -> bool:
+    return bool(_terms(words)) and (is_past(words[0]) or words[0].endswith("s"))
 
 
 def _words(text: str) -> list[str]:
@@ -110,6 +160,8 @@ def _phrased(phrase: str | None) -> Iterator[Wording]:
 
 
 def _terms(words: list[str]) -> tuple[str, ...]:
+    if len(words) > 1 and (verb := phrasal(*words[:2])):
+        words = [verb + "s", *words[2:]]
     return tuple(word for word in words if word not in english().function_words)
 
 

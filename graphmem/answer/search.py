@@ -1,13 +1,16 @@
 """A beam search for the path that accounts for the whole question."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from graphmem.answer.fit import LIMIT, Fitter, Hop
+from graphmem.answer.english import kind_named
+from graphmem.answer.fit import LIMIT, Fitter, Hop, budget
+from graphmem.answer.matching import NAMES_A_HOP, Matcher
+from graphmem.answer.meaning import Meanings
 from graphmem.answer.mentions import entities_by_id
 from graphmem.answer.question import Question
-from graphmem.answer.relations import Relation
+from graphmem.answer.relations import Relation, Vocabulary
 from graphmem.graph.records import is_forgotten
 from graphmem.graph.view import View
 from graphmem.names import VALUE
@@ -20,7 +23,6 @@ _BEAM = 50
 _SLOTS = 6
 """The most predicates that are read apart on an entity with more facts than that."""
 _PREDICATES = 2000
-_RELEVANT = 0.3
 
 
 class Trail(NamedTuple):
@@ -37,18 +39,23 @@ class Trail(NamedTuple):
         return round(self.cost, 6), [-row.t_valid for row in self.rows], self.end.name
 
     @property
+    def is_affordable(self) -> bool:
+        return self.cost <= budget(len(self.rows))
+
+    @property
     def route(self) -> list[str]:
         return [row.predicate for row in self.rows]
 
 
 class Search:
     def __init__(
-        self, view: View, question: Question, fitter: Fitter, relation: Callable[[str], Relation]
+        self, view: View, question: Question, meanings: Meanings, vocabulary: Vocabulary
     ) -> None:
         self._view = view
         self._question = question
-        self._fitter = fitter
-        self._relation = relation
+        self._matcher = Matcher(question, meanings, vocabulary.verbs)
+        self._fitter = Fitter(question, self._matcher, vocabulary)
+        self._relation = vocabulary.relation
         self._slots: list[str] | None = None
 
     def run(self, starts: list[EntityRow]) -> list[Trail]:
@@ -62,7 +69,7 @@ class Search:
             longer = (new for trail in beam for new in self._extend(trail, hops[trail.end.id]))
             for trail in sorted(longer, key=lambda trail: trail.rank):
                 best.setdefault((trail.end.id, trail.left, trail.right), trail)
-            done += [t for t in best.values() if (t.left, t.right) == whole]
+            done += [t for t in best.values() if (t.left, t.right) == whole and t.is_affordable]
             beam = [t for t in best.values() if (t.left, t.right) != whole and t.end.kind != VALUE]
             if not (beam := beam[:_BEAM]):
                 break
@@ -74,8 +81,8 @@ class Search:
             for to_right in range(trail.right, len(right) + 1):
                 words = left[trail.left : to_left] + right[trail.right : to_right]
                 last = (to_left, to_right) == (len(left), len(right))
-                for row, hop in hops if words else ():
-                    if row in trail.rows[-1:] and not hop.relation.mutual and not last:
+                for row, hop in hops:
+                    if row in trail.rows:
                         continue
                     if (cost := self._fitter.cost(hop, words, last=last)) <= LIMIT:
                         rows = (*trail.rows, row)
@@ -84,12 +91,12 @@ class Search:
     def _hops(self, ends: dict[str, EntityRow]) -> dict[str, list[tuple[FactRow, Hop]]]:
         edges = [(row, way) for way in (True, False) for row in self._read(list(ends), way)]
         relations = {row.predicate: self._relation(row.predicate) for row, _ in edges}
-        self._fitter.prepare(relations.values())
+        self._matcher.learn_relations(relations.values())
         # A forward hop can also be named by where it leads: "Which city is Ila in?"
-        wanted = {name for name, r in relations.items() if self._fitter.relevance(r) >= _RELEVANT}
+        wanted = {name for name, r in relations.items() if self._relevance(r) >= NAMES_A_HOP}
         edges = [(row, forward) for row, forward in edges if forward or row.predicate in wanted]
         fars = entities_by_id(self._view, [_ends(*edge)[1] for edge in edges])
-        self._fitter.prepare((), fars.values())
+        self._fitter.learn(fars.values())
         hops: dict[str, list[tuple[FactRow, Hop]]] = {id: [] for id in ends}
         for row, forward in edges:
             near, far = _ends(row, forward)
@@ -123,11 +130,17 @@ class Search:
             names = sorted(definition.name for definition in self._view.catalog.definitions())
             relations = [self._relation(name) for name in names]
             if len(relations) > _PREDICATES:
-                relations = [r for r in relations if self._fitter.shares_a_word(r)][:_PREDICATES]
-            self._fitter.prepare(relations)
-            ranked = sorted((-self._fitter.relevance(r), r.name) for r in relations)
-            self._slots = [name for score, name in ranked[:_SLOTS] if -score >= _RELEVANT]
+                relations = [r for r in relations if self._matcher.shares_a_word(r)][:_PREDICATES]
+            self._matcher.learn_relations(relations)
+            ranked = sorted((-self._relevance(r), r.name) for r in relations)
+            self._slots = [name for score, name in ranked[:_SLOTS] if -score >= NAMES_A_HOP]
         return self._slots
+
+    def _relevance(self, relation: Relation) -> float:
+        placed = any(
+            w.text == "where" or kind_named(w.text) == "place" for w in self._question.words
+        )
+        return max(self._matcher.relevance(relation), NAMES_A_HOP * (placed and relation.locates))
 
 
 def _ends(row: FactRow, forward: bool) -> tuple[str, str]:

@@ -9,7 +9,7 @@ from graphmem.answer.records import Answer
 from graphmem.errors import InvalidInput
 from graphmem.graph import records
 from graphmem.graph.view import Believed, View, locate, open_view
-from graphmem.memory.base import Base
+from graphmem.memory.recalling import Recalling
 from graphmem.model import Fact
 from graphmem.names import tidy
 from graphmem.times import When, moment
@@ -23,7 +23,7 @@ _QUESTION_CHARACTERS = 1000
 _HOPS = 6
 
 
-class Asking(Base):
+class Asking(Recalling):
     def ask(
         self, question: str, *, as_of: When | None = None, believed_at: Believed | None = None
     ) -> Answer | None:
@@ -83,9 +83,8 @@ class Asking(Base):
     @cached_property
     def _answerer(self) -> "Answerer":
         from graphmem.answer.answering import Answerer
-        from graphmem.embed.onnx import OnnxEmbedder
 
-        return Answerer(self._given_embedder or OnnxEmbedder(), self._ontology)
+        return Answerer(self._embedder, self._ontology)
 
 
 def _ids(view: View, name: str, what: str) -> list[str]:
