@@ -214,7 +214,7 @@ _PATTERNS: list[tuple[str, _Reader]] = [
     (r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?(?:Z|[+-]\d\d:\d\d)?)?", _numeric),
     (rf"\d\d?([/.])\d\d?\1{_YEAR}|{_YEAR}/\d\d?/\d\d?", _numeric),
     (
-        rf"(?:{_WEEKDAY},? )?(?P<month>{MONTH})\.? (?:the )?(?P<day>{DAY})(?!\w){_OF_YEAR}?{_CLOCK}",
+        rf"(?:{_WEEKDAY},? )?(?P<month>{MONTH})\.? (?:the )?(?P<day>{DAY})\b{_OF_YEAR}?{_CLOCK}",
         _calendar_day,
     ),
     (
@@ -248,10 +248,12 @@ _COMPILED = [
     for pattern, reader in _PATTERNS
 ]
 # Most text has no date, and one scan for these is far cheaper than every pattern in turn.
-_HINT = re.compile(rf"\d|day|night|morning|noon|evening|{UNIT}|\b(?:{MONTH}|{_SEASON})\b", re.I)
+_HINT = re.compile(
+    rf"\d|day|night|morrow|morning|noon|evening|{UNIT}|\b(?:{MONTH}|{_SEASON})\b", re.I
+)
 _WEAK = re.compile(
-    rf"(?:the )?(?:{MONTH}|{_SEASON}|q\d|weekend|\w+ quarter)|\d+s?|this may|{DAY} (?-i:ma[yr]|march)"
-    rf"|(?-i:ma[yr]|march) {DAY}",
+    rf"(?:the )?(?:{MONTH}|{_SEASON}|q\d|weekend|\w+ quarter)|\d+s?|this may"
+    rf"|{DAY} (?-i:ma[yr]|march)|(?-i:ma[yr]|march) {DAY}",
     re.I,
 )
 

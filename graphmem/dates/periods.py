@@ -45,6 +45,7 @@ _NAME_GOES_ON = re.compile(r" (?!I\b)[A-Z][a-z]|-[A-Za-z]")
 _COUNTED = re.compile(
     r" (?!(?:as|was|is|has|its|his|this|\w+wards)\b)(?:[a-z]+s|people|feet|[kmg][mgb]?|ft)\b"
 )
+_TO_NUMBER = re.compile(r" to \d")
 _MONTH = re.compile(MONTH, re.I)
 _BEFORE_NUMBERS = ("at", "on", "for", "over", "up to", "between")
 _BEFORE_NAMES = ("at", "on", "for", "by", "between")
@@ -121,6 +122,7 @@ def _is_date(text: str, period: Period) -> bool:
         return False
     if core.isdigit():
         counted = _COUNTED.match(text, period.span[1]) and period.span[0] > 0
+        counted = counted or _TO_NUMBER.match(text, period.span[1])
         return bool(lead) and lead not in _BEFORE_NUMBERS and not counted
     if re.search(r"\b(?:of|early|mid|late)\b", core, re.I):
         return True
@@ -144,11 +146,10 @@ def _range(text: str, first: Period, second: Expression | None, anchor: datetime
     if re.search(r"\d{4}|year", text[slice(*last.core)]) and _MONTH.search(words):
         # "From March to May 2021": the year is said once.
         start = find_expressions(words, end - STEPS["day"], "past")[0].window.start
-    elif again := find_expressions(text[slice(*second.span)], start, "future"):
-        if re.match(
-            rf"(?:the )?(?:\d|{MONTH}|\w+[^ro]day\b|saturday)", text[slice(*last.core)], re.I
-        ):
-            end = again[0].window.end
+    elif (again := find_expressions(text[slice(*second.span)], start, "future")) and re.match(
+        rf"(?:the )?(?:\d|{MONTH}|\w+[^ro]day\b|saturday)", text[slice(*last.core)], re.I
+    ):
+        end = again[0].window.end
     if end <= start:
         return None
     span, core = (first.span[0], last.span[1]), (first.core[0], last.span[1])

@@ -42,10 +42,11 @@ predicates:
     cardinality: one
     affiliation: true
     subject_kind: thing
+    object_kind: person
     phrase: "{subject} is led by {object}"
     wordings: [managed by, run by, headed by]
-    inverse_wordings: [leads, manages, heads, heads up, manager of, leader of, lead of, lead on,
-      head of, in charge of, takes over]
+    inverse_wordings: [leads, runs, manages, heads, heads up, manager of, leader of, lead of,
+      lead on, head of, in charge of, takes over]
   job_title:
     cardinality: one
     subject_kind: person
@@ -297,6 +298,8 @@ predicates:
     subject_kind: thing
     phrase: "{object} is the owner of {subject}"
     inverse_wordings: [owner of]
+  runs:
+    phrase: "{subject} runs {object}"
   has:
     phrase: "{subject} has {object}"
   uses:
@@ -411,4 +414,5 @@ kinds:
     mongodb, redis, sqlite, oracle, kafka, linux, ubuntu, debian, windows, macos, android, ios,
     python, java, javascript, typescript, rust, kotlin, react, vue, angular, github, gitlab,
     bitbucket, jira, slack, teams, notion, confluence, jenkins, terraform, vim, neovim, emacs,
-    firefox, chrome, gmail, outlook, figma, vercel, netlify, snowflake]
+    firefox, chrome, gmail, outlook, figma, vercel, netlify, snowflake, hetzner, digitalocean,
+    linode, cloudflare]

@@ -68,7 +68,11 @@ class Actions:
             return self._quantity(subject, clause.wording, target)
         if target.classifier and target.classifier not in words("plain_classifiers"):
             return self._classified(subject, clause, "", target)
-        if known := self._relations.known(subject, _forms(clause, ""), target):
+        known = self._relations.known(subject, _forms(clause, ""), target)
+        # "Runs the shop" names its manager. "Runs marathons" does not.
+        if known and (
+            known.subject is subject or target.specific or target.owner or target.article == "the"
+        ):
             return known
         if clause.verb in words("idle_verbs") and not (subject.specific and target.specific):
             return None
@@ -155,7 +159,10 @@ class Actions:
         if clause.verb in words("idle_verbs") and not (clause.passive and target.specific):
             return None
         predicate = coin(
-            f"{clause.wording} {link}", affiliation=link in ("at", "for"), phrase=_phrase(clause)
+            f"{clause.wording} {link}",
+            affiliation=link in ("at", "for")
+            or (link in ("in", "with", "on") and clause.tense != "past"),
+            phrase=_phrase(clause),
         )
         return Link(subject, predicate, target)
 

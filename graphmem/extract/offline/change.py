@@ -178,7 +178,7 @@ class Changes:
             links += [
                 self._relations.worded(subject, "joins", m) for m in employers[:1] if m.specific
             ]
-        covering = verb in words("covering_verbs")
+        covering = verb in words("covering_verbs") or (verb == "act" and clause.cued("date"))
         return [replace(link, temporary=link.temporary or covering) for link in links]
 
     def _setting(self, subject: Mention, clause: Clause) -> list[Link]:
@@ -212,11 +212,11 @@ class Changes:
             and (
                 valued
                 or own.noun not in words("container_nouns")
+                or (own.link == "'s" and clause.verb in ("switch", "change"))
                 or own.noun in words("site_nouns", "plan_nouns")
             )
-        ):
-            if valued or clause.verb != "go":
-                return [self._roles.filled(own, new[0])]
+        ) and (valued or clause.verb != "go"):
+            return [self._roles.filled(own, new[0])]
         if valued and (things or subject.kind != "person"):
             return self._roles.equate(replace(thing, article="the", attached=()), new[0])
         return []
@@ -238,7 +238,8 @@ class Changes:
             return []
         if moving and not any(m.kind == "product" for m in old + new):
             return self._move(mover, old, new[0])
-        return self._switch(mover, old, new)
+        hosted = moving and not old and mover.kind != "person" and not mover.pronoun
+        return self._switch(mover, old, new, "runs on" if hosted else "")
 
     def _move(self, mover: Mention, old: list[Mention], new: Mention) -> list[Link]:
         if new.text.lower().split()[-1] in words("plan_nouns"):

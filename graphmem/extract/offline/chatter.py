@@ -12,7 +12,11 @@ def is_chatter(link: Link, *, known: bool) -> bool:
     subject, target = link.subject, link.object
     if subject.text.casefold() == target.text.casefold() or subject.shape == "adjective":
         return True
-    if _is_empty(subject) or _is_empty(target):
+    if (
+        _is_empty(subject)
+        or _is_empty(target)
+        or subject.text.lower() in words("openers", "evaluative_adjectives")
+    ):
         return True
     if link.predicate is None or link.ends:
         return False
@@ -31,7 +35,7 @@ def is_chatter(link: Link, *, known: bool) -> bool:
 
 def _is_empty(mention: Mention) -> bool:
     if mention.shape != "common":
-        return mention.shape == "name" and mention.text.lower() in words("evaluative_adjectives")
+        return False
     parts = mention.text.lower().split()
     if mention.article not in _ARTICLES or words("evaluative_adjectives").intersection(parts):
         return True

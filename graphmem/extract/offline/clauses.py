@@ -66,7 +66,7 @@ class Clauses:
         bare = verb.dep in ("acl", "advcl", "ROOT") and not helpers and not verb.kids(*SUBJECTS)
         participle = verb.tag == "VBN" or (verb.tag == "VBD" and be)
         passive = participle and (be or bare) and not (bare and verb.kids("dobj"))
-        if "'s" in said and verb.kids("dobj") or self._lexicon.verb(verb.lower) == "be":
+        if ("'s" in said and verb.kids("dobj")) or self._lexicon.verb(verb.lower) == "be":
             passive = False
         particles = [
             w for w in verb.kids("prt", "advmod") if w.dep == "prt" or w.lower in _PARTICLES
@@ -157,7 +157,7 @@ class Clauses:
                 "join",
                 "become",
             )
-            return (moved or base in words("achieving_verbs") and base != "go") and self._is_firm(
+            return (moved or (base in words("achieving_verbs") and base != "go")) and self._is_firm(
                 head
             )
         if verb.dep == "ccomp" and verb.index > head.index:
@@ -209,7 +209,9 @@ class Clauses:
             if not small.is_verb:
                 found += [*small.kids("nsubj"), small]
             elif (
-                small.tag == "VBG" and not small.kids("nsubj", "aux") and not clause.passive
+                small.tag == "VBG"
+                and not small.kids("nsubj", "aux")
+                and clause.verb in words("liking_verbs")
             ):  # "enjoys hiking"
                 found.append(small)
         for word in found:
@@ -224,6 +226,8 @@ class Clauses:
             for item in self._mentions.items(word):
                 clause.obliques += self._mentions.attached(item)
         clause.obliques += self._mentions.attached(verb)
+        if clause.verb in ("quit", "resign") and not found and not clause.obliques:
+            clause.objects += self._mentions.employer()
         for adverb in verb.kids("advmod", "prt"):
             clause.obliques += self._mentions.attached(adverb)
             if adverb.lower == "there" and (place := self._mentions.one(adverb)):

@@ -1,7 +1,7 @@
 """Word lists from the data files beside this one, and word forms from the spaCy pipeline."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache, cached_property
+from functools import cache
 from importlib.resources import files
 from typing import Any
 
@@ -79,11 +79,7 @@ class Lexicon:
         self, index: Mapping[str, Iterable[str]], irregular: Mapping[str, Sequence[str]]
     ) -> None:
         self._index = {pos: frozenset(index.get(pos, ())) for pos in ("noun", "verb", "adj", "adv")}
-        self._irregular = irregular
-
-    @cached_property
-    def _verbs(self) -> frozenset[str]:
-        return self._index["verb"]
+        self._verbs, self._irregular = self._index["verb"], irregular
 
     def verb(self, word: str) -> str | None:
         """The base form, if the word can be a verb."""

@@ -137,6 +137,7 @@ state_verbs: [be, have, live, reside, work, use, own, report, lead, manage, run,
   hold, charge, weigh, chair, coach, rent, maintain, supervise, support, handle, date, act]
 state_participles: [based, located, employed, married, situated, headquartered, hosted, owned,
   managed, led, run, assigned, priced, enrolled]
+liking_verbs: [like, love, enjoy, adore, prefer, hate, dislike, practice, practise, study, teach]
 becoming_verbs: [become, remain]
 appointing_verbs: [appoint, name, elect, make, promote, hire, choose, select, pick, designate]
 # "Works as", "steps in as": the role follows "as".
@@ -189,7 +190,7 @@ undoing_verbs:
   graduate: [studies at, attends]
 # What the thing left behind in "switched from A to B" may have been to its subject.
 switched_wordings: [uses, runs on, drinks, eats, drives, takes, plays, studies, prefers, works on,
-  on plan, subscribes to, banks with, written in]
+  on plan, subscribes to, banks with, written in, runs]
 symmetric_wordings: [married to, dates, engaged to, friend of, works with]
 naming_verbs: [call, name, know, title, nickname]
 
@@ -210,6 +211,8 @@ container_nouns: [team, squad, project, plan, tier, service, app, account, offic
   group, wiki, server, cluster, database, repo, pipeline, store, branch, site, platform, product,
   system, contract, model, building, warehouse, lab, program, programme, campaign, release, sauce,
   airport]
+# "Our API" is a thing with facts of its own, where "our SLA" is an attribute.
+system_acronyms: [api, ci, crm, erp, sdk, cli, vpn, cdn]
 # "Ticket 42" is a name.
 label_nouns: [ticket, issue, bug, order, invoice, room, lab, floor, gate, building, unit, suite,
   desk, version, release, build, sprint, phase, level, tier, grade, server, node, cluster, case,

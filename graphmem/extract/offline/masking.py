@@ -39,7 +39,7 @@ class Sentence:
 def mask(text: str, span: tuple[int, int], at: datetime, lexicon: Lexicon) -> Sentence:
     tokens = _paraphrased(_without_openers(join_titles(text, tokenize(text, *span))))
     sentence = Sentence(span, tokens, factual=_is_factual(text[slice(*span)], tokens))
-    _set_dates_aside(sentence, text, at)
+    _set_dates_aside(sentence, text, at, lexicon)
     _set_cues_aside(sentence)
     _set_phases_aside(sentence, lexicon)
     tokens = join_names(text, _without_openers(sentence.tokens), lexicon)
@@ -52,9 +52,8 @@ def mask(text: str, span: tuple[int, int], at: datetime, lexicon: Lexicon) -> Se
 def _without_openers(tokens: list[Token]) -> list[Token]:
     while tokens:
         length = phrase_at(tokens, 0, words("openers"), 5)
-        if not any(c.isalnum() for c in tokens[0].text) and tokens[0].text not in "\"“‘'`":
-            length = 1
-        elif tokens[0].lower == "no" and len(tokens) > 1 and tokens[1].text == ",":
+        mark = not any(c.isalnum() for c in tokens[0].text) and tokens[0].text not in "\"“‘'`"
+        if mark or [token.lower for token in tokens[:2]] == ["no", ","]:
             length = 1
         elif (
             length == 1 and len(tokens) > 1 and tokens[1].lower in ("is", "was", "has", "of", "'s")
@@ -98,7 +97,7 @@ def _is_factual(text: str, tokens: list[Token]) -> bool:
     )
 
 
-def _set_dates_aside(sentence: Sentence, text: str, at: datetime) -> None:
+def _set_dates_aside(sentence: Sentence, text: str, at: datetime, lexicon: Lexicon) -> None:
     offset = sentence.span[0]
     for period in find_periods(text[slice(*sentence.span)], at):
         tokens = sentence.tokens
@@ -110,6 +109,9 @@ def _set_dates_aside(sentence: Sentence, text: str, at: datetime) -> None:
         core = [t for t in tokens[first:last] if t.start >= period.core[0] + offset]
         if not core or _is_in_name(tokens, first, last):
             continue
+        changes = any(lexicon.verb(t.lower) in words("setting_verbs") for t in tokens[:first])
+        if changes and [t.text.isdigit() for t in core] == [True, False, True]:
+            continue  # "rose from 1200 to 1400" gives no years
         if _is_value(tokens, first, last, period):
             lead = [] if tokens[first - 1].lower in _BE else tokens[first : last - len(core)]
             tokens[first:last] = [*lead, *_date_values(text, core, period)]
@@ -224,7 +226,7 @@ def _set_phases_aside(sentence: Sentence, lexicon: Lexicon) -> None:
         while first and tokens[first - 1].lower in words("auxiliaries", "negations"):
             first -= 1
         helpers = {t.lower for t in tokens[first:index]}
-        if first and tokens[first - 1].lower == "to" or helpers & words("modals", "negations"):
+        if (first and tokens[first - 1].lower == "to") or helpers & words("modals", "negations"):
             continue
         if kind == "formerly" and helpers - {"did"}:  # "is used to"
             continue

@@ -76,15 +76,25 @@ class Mentions:
         if word.token.form == "word" and is_function_word(word.lower):
             meant = self._pronoun(word)
             return meant and replace(meant, pronoun=True)
+        if (
+            word.token.text.isupper()
+            and word.token.text.isalpha()
+            and word.kids("poss")
+            and word.dep == "nsubj"
+            and word.lower not in words("system_acronyms")
+        ):
+            return self._common(word, word)  # "our SLA"
         if word.token.form in ("name", "value"):
             named = self._name(word, [] if self._title(word) else self._modifiers(word))
             return replace(named, attached=self.attached(word))
         return self._common(word, word)
 
     def attached(self, word: Word) -> tuple[tuple[str, Mention], ...]:
-        """The prepositional phrases under a word, flattened: the parser often hangs them wrongly."""
+        """The prepositional phrases under a word, flattened, since parsers often misplace them."""
         found: list[tuple[str, Mention]] = []
-        for link in word.kids("prep", "agent", "dative"):
+        links = word.kids("prep", "agent", "dative")
+        links += [more for link in links for more in link.kids("conj") if more.tag == "IN"]
+        for link in links:
             inner = link.kids("prep")
             name = " ".join(
                 [link.lower, *(w.lower for w in inner[:1] if w.index == link.index + 1)]
@@ -98,10 +108,18 @@ class Mentions:
                 found += self.attached(link)
         return tuple(found)
 
+    def employer(self) -> list[Mention]:
+        """The organisation last named, for a bare "she quit"."""
+        place = self._discourse.refer("there")
+        return [place] if place and place.kind == "organization" else []
+
     def _referent(self, word: Word) -> Mention | None:
         if pair := self.apposition(word):
             name, described = pair
-            return replace(name, kind=self._kind_of_noun(described.noun) or name.kind)
+            kind = self._kind_of_noun(described.noun) or name.kind
+            if described.article == "a" and "new" in described.qualifiers:  # "has a new CEO, Ana"
+                return replace(name, kind=kind, role=described.role, noun=described.noun)
+            return replace(name, kind=kind)
         mention = self.phrase(word)
         if not mention or mention.shape != "common":
             return mention
@@ -200,12 +218,15 @@ class Mentions:
         text, last = self._slice(parts), word.lower.split()[-1]
         noun = singular(last)
         if (
-            word.tag.startswith(("JJ", "VBN"))
-            and not word.kids("det", "poss")
-            and word.dep != "pobj"
+            (
+                word.tag.startswith(("JJ", "VBN"))
+                and not word.kids("det", "poss")
+                and word.dep != "pobj"
+            )
+            and word.dep in ("acomp", "oprd", "conj", "attr")
+            and self._lexicon.knows(last)
         ):
-            if word.dep in ("acomp", "oprd", "conj", "attr") and self._lexicon.knows(last):
-                return Mention(word.token.text, "adjective", "value", noun=last)
+            return Mention(word.token.text, "adjective", "value", noun=last)
         article = next((d.lower for d in top.kids("det")), "")
         mention = Mention(
             text,

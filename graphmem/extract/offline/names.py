@@ -1,4 +1,4 @@
-"""Where names start and stop. Each becomes one token, so its own words cannot mislead the parser."""
+"""Where names start and stop. Each becomes one token, so its words cannot mislead the parser."""
 
 from graphmem.extract.offline.english import Lexicon, is_function_word, singular, words
 from graphmem.extract.offline.tokens import Token, join, phrase_at
@@ -158,8 +158,7 @@ class _Names:
                 and self._is_role(end - 1)
             )
             and not self._at(end - 1).text.isupper()
-            or self._at(end - 1).text.endswith(".")
-        )
+        ) or self._at(end - 1).text.endswith(".")
 
     def _title_end(self, start: int) -> int:
         end = index = start + 1
@@ -316,7 +315,7 @@ class _Names:
         ):
             return False
         if following.lower in ("and", "or") and (
-            more_names or more.text.islower() and after + 2 >= len(self._tokens)
+            more_names or (more.text.islower() and after + 2 >= len(self._tokens))
         ):
             return False
         country = " ".join(t.lower for t in self._tokens[end + 1 : after]) in words("countries")

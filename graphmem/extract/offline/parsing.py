@@ -75,7 +75,7 @@ class Parser:
         self._parses: dict[_Shape, _Parse] = {}
 
     def trees(self, sentences: Sequence[list[Token]]) -> list[list[Word]]:
-        shapes = [_shape(tokens) for tokens in sentences]
+        shapes = [_shape(tokens, self.lexicon) for tokens in sentences]
         parses = self._parse(shapes)
         tries = [
             (number, verb)
@@ -106,7 +106,7 @@ class Parser:
                 self._parses.clear()
             new = [shape for shape in dict.fromkeys(shapes) if shape not in self._parses]
             docs = (
-                Doc(self._nlp.vocab, list(s), sent_starts=[True] + [False] * (len(s) - 1))
+                Doc(self._nlp.vocab, list(s), sent_starts=[i == 0 for i in range(len(s))])
                 for s in new
             )
             parsed = self._nlp.pipe(docs, disable=_UNUSED_PIPES, batch_size=128) if new else ()
@@ -160,12 +160,12 @@ class Parser:
         return "VBZ" if token.lower.endswith("s") else "VBD"
 
 
-def _shape(tokens: list[Token]) -> _Shape:
-    shown = [_stand_in(tokens, index) for index in range(len(tokens))]
+def _shape(tokens: list[Token], lexicon: Lexicon) -> _Shape:
+    shown = [_stand_in(tokens, index, lexicon) for index in range(len(tokens))]
     return (shown[0][:1].upper() + shown[0][1:], *shown[1:], ".")
 
 
-def _stand_in(tokens: list[Token], index: int) -> str:
+def _stand_in(tokens: list[Token], index: int, lexicon: Lexicon) -> str:
     """What the parser is shown in a token's place."""
     token = tokens[index]
     if token.form != "word":
@@ -179,7 +179,20 @@ def _stand_in(tokens: list[Token], index: int) -> str:
         opener = next((w for w in reversed(before) if is_function_word(w) or w == "'s"), "")
         if opener in ("the", "a", "an", "my", "our", "'s", "as", "is", "was"):
             return _STAND_INS["role"]
+    last = index + 1 == len(tokens) or tokens[index + 1].lower in (",", "and")
+    if last and before[-1:] not in (["a"], ["the"]) and _is_only_noun(token.lower, lexicon):
+        return (
+            _STAND_INS["name"]
+            if before[-1:] in (["to"], ["is"]) or not lexicon.knows(token.lower)
+            else token.lower
+        )
     return "I" if token.lower == "i" else token.lower
+
+
+def _is_only_noun(word: str, lexicon: Lexicon) -> bool:
+    if not word.isalpha() or is_function_word(word) or word.endswith(("ed", "ing", "ly", "er")):
+        return False
+    return not (lexicon.verb(word) or lexicon.is_a("adj", word) or lexicon.is_a("adv", word))
 
 
 def _has_clause(parse: _Parse) -> bool:

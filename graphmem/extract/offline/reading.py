@@ -42,7 +42,7 @@ class Reader:
         for verb in clauses.verbs() if sentence.factual else ():
             if clause := clauses.read(verb, speaker):
                 links = self._links(clause)
-                said += [(link, clause) for link in links]
+                said += _with_own_dates(links, clause)
                 _learn(discourse, clause, links)
                 if verb.dep not in ("relcl", "acl"):
                     topics += _topics(clause)
@@ -66,8 +66,10 @@ class Reader:
         if links and not clause.negated:  # "uses Yarn instead of npm"
             first = links[0]
             stated = [*clause.objects, *(m for _, m in clause.obliques)]
-            side = "object" if any(m.text == first.object.text for m in stated) else "subject"
-            links += [replace(first, ends=True, **{side: m}) for m in rivals]
+            if any(m.text == first.object.text for m in stated):
+                links += [replace(first, ends=True, object=m) for m in rivals]
+            else:
+                links += [replace(first, ends=True, subject=m) for m in rivals]
         return links
 
     def _is_worth_keeping(self, link: Link) -> bool:
@@ -79,7 +81,11 @@ class Reader:
         for word in tree:
             if pair := mentions.apposition(word):
                 name, described = pair
-                if described.owner or described.attached or described.article == "a":
+                if (
+                    described.owner
+                    or described.attached
+                    or (described.article == "a" and not described.qualifiers)
+                ):
                     yield from filter(self._is_worth_keeping, self._roles.equate(name, described))
             following = tree[word.index + 1 : word.index + 3]
             if word.token.form == "name" and len(following) == 2 and following[0].lower == ",":
@@ -105,14 +111,11 @@ class Reader:
             assert link.predicate
             # A sentence that gives one slot two values at once does not mean either to replace.
             key = (link.subject.text, link.predicate.name, when.t_valid or when.t_invalid)
+            value = link.object.text
+            besides = clause.cued("also") and link.predicate.affiliation and clause.verb != "be"
             if (link.temporary or clause.cued("temporary")) and not when.temporary:
                 link = spare(link, "temporarily")
-            elif (
-                _is_vague(link, clause)
-                or filled.setdefault(key, link.object.text) != link.object.text
-            ):
-                link = spare(link)
-            elif clause.cued("also") and link.predicate.affiliation and clause.verb != "be":
+            elif besides or _is_vague(link, clause) or filled.setdefault(key, value) != value:
                 link = spare(link)
             yield self._proposal(link, when, sentence)
 
@@ -134,10 +137,25 @@ class Reader:
             object=link.object.text,
             span=sentence.span,
             kind="ends" if when.ends else "holds",
-            subject_kind=_kind(link.subject, predicate and predicate.subject_kind, subject=True),
-            object_kind=_kind(link.object, predicate and predicate.object_kind, subject=False),
+            subject_kind=_kind(
+                link.subject, predicate.subject_kind if predicate else None, subject=True
+            ),
+            object_kind=_kind(
+                link.object, predicate.object_kind if predicate else None, subject=False
+            ),
             **fields,
         )
+
+
+def _with_own_dates(links: list[Link], clause: Clause) -> list[tuple[Link, Clause]]:
+    """In "lived in Lyon in 2010 and in Lille in 2015", each place has its date."""
+    dates = [cue for cue in clause.cues if cue.kind == "date"]
+    parallel = len({cue.text.split()[0].lower() for cue in dates}) == 1
+    if len(links) < 2 or len(dates) != len(links) or not parallel:
+        return [(link, clause) for link in links]
+    others = [cue for cue in clause.cues if cue.kind != "date"]
+    pairs = zip(links, dates, strict=True)
+    return [(link, replace(clause, cues=[*others, date])) for link, date in pairs]
 
 
 def _kind(mention: Mention, usual: str | None, *, subject: bool) -> str | None:

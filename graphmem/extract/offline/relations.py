@@ -23,7 +23,7 @@ class Link:
     object: Mention
     ends: bool = False
     change: bool = False
-    """It comes of an event, so a date is its start, and a past tense does not mean that it is over."""
+    """It comes of an event: a date is its start, and a past tense does not mean it is over."""
     temporary: bool = False
 
 

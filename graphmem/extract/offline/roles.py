@@ -72,9 +72,9 @@ class Roles:
         own, other = slot(left), slot(right, obliques)
         if not own and left.article == "the" and right.specific and not left.restricted:
             own = slot(left, [pair for pair in obliques if pair not in right.attached])
-        if not own and any(m.restricted and m.shape == "common" for m in (left, right)):
-            if left.restricted and left.shape == "common" or not right.attached and not other:
-                return []  # the clause has the news
+        unsaid = right.restricted and right.shape == "common" and not (right.attached or other)
+        if not own and (unsaid or (left.restricted and left.shape == "common")):
+            return []  # the clause has the news
         if own and own.owner and _is_value_of(own, right, other):
             return [self.filled(own, right, several=several), *self._places(right, obliques)]
         if right.shape == "common" and (other or right.article != "the" or left.specific):
@@ -131,7 +131,10 @@ class Roles:
             return [_qualified(Link(holder, predicate, role.owner), role), *links]
         employed = any(link.predicate and link.predicate.name == "works_at" for link in links)
         if (job and employed) or not links:
-            described = replace(role, kind="value", text=f"{role.article} {role.text}".strip())
+            article = (
+                "an" if role.article == "a" and role.text[0].lower() in "aeiou" else role.article
+            )
+            described = replace(role, kind="value", text=f"{article} {role.text}".strip())
             wording = "works as" if job else "is a"
             links.append(
                 self._relations.worded(
@@ -199,30 +202,30 @@ class Roles:
         if not obliques:
             return []
         link, first = obliques[0]
-        if first.owner and first.link == "of":  # "in charge of"
-            if known := self._relations.known(subject, [f"{link} {first.role} of"], first.owner):
-                return [known]
+        idiom = [f"{link} {first.role} of"]  # "in charge of"
+        if first.owner and (known := self._relations.known(subject, idiom, first.owner)):
+            return [known]
         targets = [m for said, m in obliques if said == link and (m.specific or m is first)]
         return [found for m in targets if (found := self._place(subject, link, m, changed))]
 
     def _place(self, subject: Mention, link: str, target: Mention, changed: bool) -> Link | None:
         own = slot(subject)
-        if own and own.owner and target.specific and link in ("in", "at", "on"):
-            if own.noun in words("attribute_nouns", "site_nouns") and own.link:
-                return self.filled(own, target)
+        placeable = subject.noun in words("attribute_nouns", "site_nouns")
+        if own and own.link and placeable and target.specific and link in ("in", "at", "on"):
+            return self.filled(own, target)
         last = target.text.lower().split()[-1]
         if link == "on" and last in words("plan_nouns"):
             return self._relations.worded(subject, "on plan", target)
         if target.kind == "team" or link in ("from", "into"):
-            return self._relations.known(subject, [link], target) or None
+            return self._relations.known(subject, [link], target)
         if not target.specific and (subject.kind == "person" or not subject.specific):
             return None
         if target.shape == "value" and link in ("at", "on"):
             return self._relations.worded(subject, "current value", target)
-        if link in ("at", "with") and subject.kind in ("person", None):
-            # "Is at Acme now" is about a job. "Is at Starbucks" is not.
-            if changed and target.kind in (None, "organization"):
-                return self._relations.worded(subject, "works at", target)
+        # "Is at Acme now" is about a job. "Is at the airport" and "is at Starbucks" are not.
+        staffable = subject.kind in ("person", None) and target.kind in (None, "organization")
+        if changed and staffable and link in ("at", "with"):
+            return self._relations.worded(subject, "works at", target)
         if subject.kind != "person" and link in ("in", "at") and target.shape == "name":
             return self._relations.worded(subject, "located in", target)
         if (

@@ -110,7 +110,7 @@ def _bound(period: Period, at: datetime) -> tuple[datetime, datetime | None]:
 
 
 def _ending(periods: list[Period], at: datetime) -> Timing:
-    if not periods or periods[0].relation == "before" and periods[0].start < at:
+    if not periods or (periods[0].relation == "before" and periods[0].start < at):
         return Timing(ends=True)
     period = periods[0]
     if period.start <= at < period.end and period.precision == "day":
@@ -130,7 +130,7 @@ def _holding(periods: list[Period], clause: Clause, at: datetime, state: bool) -
             whole = period.relation == "until" and period.precision == "day" and period.end > at
             end = (
                 period.end
-                if whole or period.start <= at < period.end and clause.tense != "past"
+                if whole or (period.start <= at < period.end and clause.tense != "past")
                 else period.start
             )
             found = replace(found, t_invalid=end, invalid_precision=period.precision)
@@ -157,8 +157,7 @@ def _is_bounded(period: Period, clause: Clause, at: datetime) -> bool:
         return False
     short = period.precision in ("day", "week", "instant") and period.end > at
     return (
-        short
-        and clause.tense == "present"
+        (short and clause.tense == "present")
         or clause.cued("temporary")
         or period.precision == "instant"
     )

@@ -13,9 +13,8 @@ def join_titles(text: str, tokens: list[Token]) -> list[Token]:
     participle = tokens[verb + 1].lower
     start = _after_authoring_noun(tokens[:verb])
     subject = tokens[start:verb]
-    if start or participle in words("authoring_participles"):
-        if _is_title(subject):
-            return [*tokens[:start], join(text, subject, "name"), *tokens[verb:]]
+    if (start or participle in words("authoring_participles")) and _is_title(subject):
+        return [*tokens[:start], join(text, subject, "name"), *tokens[verb:]]
     if not start and participle.endswith("ed") and _is_bare_term(subject):
         return [join(text, subject, "name"), *tokens[verb:]]
     return tokens
