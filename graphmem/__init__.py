@@ -16,41 +16,69 @@ from graphmem.errors import (
     StoreUnavailable,
     UnsupportedFormat,
 )
+from graphmem.govern.model import (
+    Branch,
+    Decision,
+    Diff,
+    Erasure,
+    MergeConflict,
+    Retention,
+    ReviewItem,
+    SlotConflict,
+    Snapshot,
+)
 from graphmem.importing.report import ImportProgress, ImportReport, RowError
+from graphmem.ingest.policy import Policy
 from graphmem.memory import Memory
+from graphmem.memory.asynchronous import AsyncMemory
 from graphmem.model import Claim, Entity, Episode, Explanation, Fact, Receipt
 from graphmem.recall.results import Recall, RecalledEpisode, RecalledFact
+from graphmem.upkeep.extraction import ExtractionReport
+from graphmem.upkeep.verify import Verification
 
 __all__ = [
     "Action",
     "Answer",
+    "AsyncMemory",
     "AuthenticationFailed",
     "BeliefChange",
+    "Branch",
     "Claim",
     "Community",
     "Conflict",
     "Consolidation",
+    "Decision",
+    "Diff",
     "EmbedderMismatch",
     "Entity",
     "Episode",
+    "Erasure",
     "Explanation",
     "ExtractionFailed",
+    "ExtractionReport",
     "Fact",
     "GraphmemError",
     "ImportProgress",
     "ImportReport",
     "InvalidInput",
     "Memory",
+    "MergeConflict",
     "ModelError",
     "NotFound",
+    "Policy",
     "Recall",
     "RecalledEpisode",
     "RecalledFact",
     "Receipt",
+    "Retention",
+    "ReviewItem",
     "RowError",
+    "SlotConflict",
+    "Snapshot",
     "StaleBelief",
     "StoreError",
     "StoreUnavailable",
     "Summary",
     "UnsupportedFormat",
+    "Verification",
 ]
