@@ -15,7 +15,7 @@ class Reranker(Protocol):
 
 
 class CrossEncoder:
-    """A cross-encoder from the Hugging Face hub that has `onnx/model.onnx`, fetched at first use."""
+    """A cross-encoder from the Hugging Face hub with `onnx/model.onnx`, fetched at first use."""
 
     def __init__(self, model: str = "cross-encoder/ms-marco-MiniLM-L6-v2") -> None:
         self._model = OnnxModel(model, max_tokens=320)

@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 
 from graphmem.recall.columns import NO_ROWS, Array, Column, Pairs
-from graphmem.recall.words import stems, words
+from graphmem.recall.words import stems
 
 _COUNT_BITS = 6
 _MOST = (1 << _COUNT_BITS) - 1
@@ -22,9 +22,8 @@ class Keywords:
         """From a term to a row and its count there."""
         self._term_of_word: dict[str, int] = {}
 
-    def add(self, texts: Sequence[str]) -> None:
-        """Each text is the next row."""
-        split = list(map(words, texts))
+    def add(self, split: Sequence[list[str]]) -> None:
+        """The words of each of the next rows."""
         flat = list(chain.from_iterable(split))
         known = self._term_of_word
         new = list(set(flat).difference(known))
@@ -32,7 +31,7 @@ class Keywords:
             known[word] = self.terms.setdefault(stem, len(self.terms))
         lengths = np.fromiter(map(len, split), np.int64, len(split))
         terms = np.fromiter(map(known.__getitem__, flat), np.int64, len(flat))
-        rows = np.repeat(np.arange(len(texts)) + len(self.lengths), lengths)
+        rows = np.repeat(np.arange(len(split)) + len(self.lengths), lengths)
         pairs, counts = np.unique(terms << 32 | rows, return_counts=True)
         values = (pairs & 0xFFFFFFFF) << _COUNT_BITS | np.minimum(counts, _MOST)
         self.postings.add(pairs >> 32, values)
@@ -76,11 +75,22 @@ class Bm25:
 
     def matches(self, terms: Sequence[str], rows: Array) -> Array:
         """For each term and row, BM25 before the term's weight: about 1 where it occurs."""
+        counts = np.array([self.counts(term, rows) for term in terms])
+        return self._saturated(counts.reshape(len(terms), len(rows)), rows)
+
+    def _saturated(self, counts: Array, rows: Array) -> Array:
         damping = _K1 * (1 - _B + _B * self._keywords.lengths[rows] / self._mean_length)
-        counts = np.array([self.counts(term, rows) for term in terms]).reshape(
-            len(terms), len(rows)
-        )
         return np.asarray(counts * (_K1 + 1) / (counts + damping))
+
+    def all_scores(self, terms: Sequence[str]) -> Array:
+        """Of every row. It costs as much as the terms have rows."""
+        scores = np.zeros(len(self.live))
+        for term in terms:
+            found = self._keywords.postings.get(self._keywords.terms[term])
+            found = found[found >> _COUNT_BITS < len(scores)]
+            rows = found >> _COUNT_BITS
+            scores[rows] += self.weight(term) * self._saturated(found & _MOST, rows)
+        return scores
 
     def scores(self, terms: Sequence[str], rows: Array) -> Array:
         weights = np.array([self.weight(term) for term in terms])

@@ -16,6 +16,9 @@ class Tuning(NamedTuple):
     without: frozenset[str] = frozenset()
     """Signals to leave out."""
 
+    def uses(self, signal: str) -> bool:
+        return signal not in self.without
+
 
 class Hit(NamedTuple):
     row: int

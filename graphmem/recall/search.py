@@ -13,7 +13,7 @@ from graphmem.recall.index import Index
 from graphmem.recall.passages import visible
 from graphmem.recall.query import Query, Span, named_entities, topic_terms
 from graphmem.recall.rank_facts import FactRanking
-from graphmem.recall.rank_passages import top_passages
+from graphmem.recall.rank_passages import PassageRanking
 from graphmem.recall.results import RecalledEpisode, RecalledFact
 from graphmem.recall.scope import Filters, Scope
 from graphmem.recall.scored import Hit, Tuning, shown, total
@@ -36,8 +36,8 @@ class Request(NamedTuple):
     text: str
     vector: Array | None
     limit: int
-    about: Sequence[str]
-    """Entity ids."""
+    about: str
+    about_ids: Sequence[str]
     filters: Filters
     reads_time: bool
     """Whether a time in the text selects the facts."""
@@ -91,11 +91,11 @@ class Search:
         known = self._index.facts.entities
         query = Query(
             text=request.text,
-            words=words(request.text),
-            terms=topic_terms(scope, request.text),
+            words=words(f"{request.text} {request.about}"),
+            terms=topic_terms(scope, f"{request.text} {request.about}"),
             vector=request.vector,
             entities=named_entities(scope, text),
-            centre=[known[id] for id in request.about if id in known],
+            centre=[known[id] for id in request.about_ids if id in known],
             periods=periods,
         )
         return query, span
@@ -114,8 +114,9 @@ class Search:
         for row, hit in ranked:
             for id in self._sources(row):
                 behind.setdefault(id, total(hit.signals))
-        credit = {"graph": behind, "outcomes": request.boosts}
-        hits = top_passages(scope, query, credit, request.tuning, count)
+        hits = []
+        if scope.passages.size:
+            hits = PassageRanking(scope, query, behind, request.boosts, request.tuning).top(count)
         passages: dict[str, Hit] = {}
         for hit in hits:
             passages.setdefault(index.passages.episode_ids[hit.row], hit)

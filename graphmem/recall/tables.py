@@ -1,17 +1,21 @@
 """What the index keeps of facts and passages: columns, with a row for each version."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from graphmem.graph.spelling import loose_key
 from graphmem.names import is_literal
-from graphmem.recall.columns import NEVER, NO_ROWS, Array, Column, Pairs, distinct, size_of
+from graphmem.recall.columns import NEVER, NO_ROWS, Array, Column, Pairs, size_of
+from graphmem.recall.english import listed
 from graphmem.recall.keywords import Bm25, Keywords
 from graphmem.recall.matrix import Matrix
 from graphmem.recall.passages import Passage, passages, spoken
 from graphmem.recall.sketch import Sketch
+from graphmem.recall.threads import Sittings
 from graphmem.recall.vectors import digests
+from graphmem.recall.words import words
 from graphmem.rows import EpisodeRow, FactRow, Link, lasts
 from graphmem.timeline import OPEN
 
@@ -121,7 +125,7 @@ class Facts(Table):
         self.object.extend(objects)
         self.edges.add(np.concatenate([subjects, objects]), np.concatenate([rows, rows]))
         self.digests.extend(digests(columns["text"]))
-        self.keywords.add(columns["text"])
+        self.keywords.add(list(map(words, columns["text"])))
         self._link(rows.tolist(), facts, 0, commit)
 
     def change(self, facts: Sequence[FactRow], since: int, commit: int) -> None:
@@ -194,7 +198,7 @@ class Sources:
 
 
 class Passages(Table):
-    """Of text episodes, in no order that matters: `place` gives the order of arrival."""
+    """Of text episodes, in no order that matters: `sittings` puts them in order."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -207,16 +211,26 @@ class Passages(Table):
         self.start, self.end = Column(np.int32), Column(np.int32)
         self.speaker, self.thread = Column(np.int32), Column(np.int32)
         self.speakers: dict[str | None, int] = {None: 0}
+        self.speakers_by_word: dict[str, list[tuple[int, list[str]]]] = {}
+        """From the first word of a name to the speakers' numbers and all their words."""
+        self.first_person, self.asks = Column(np.int32), Column(np.bool_)
         self.threads: dict[str | None, int] = {None: 0}
         self.rows: dict[str, list[int]] = {}
         """By episode id."""
-        self.dates: dict[int, Array] = {}
+        self.dates: dict[int, Any] = {}
         """The periods that a passage mentions, once a query has needed them."""
         self._characters = 0
+        self._sittings: tuple[int, Sittings] | None = None
 
     @property
     def nbytes(self) -> int:
-        return super().nbytes + self._characters
+        return super().nbytes + self._characters + 20 * len(self)
+
+    def sittings(self, commit: int) -> Sittings:
+        if self._sittings is None or self._sittings[0] != commit:
+            columns = (self.thread, self.speaker, self.at_time, self.seq, self.start)
+            self._sittings = commit, Sittings(self.at(commit).live, [c.values for c in columns])
+        return self._sittings[1]
 
     def put(self, episodes: Sequence[EpisodeRow], since: int, commit: int) -> None:
         """New episodes, or ones whose masks changed after the commit `since`."""
@@ -247,18 +261,24 @@ class Passages(Table):
         self.episode.extend([hash(e.id) for e in episodes])
         self.seq.extend([e.seq for e in episodes])
         self.at_time.extend([e.at for e in episodes])
-        speakers, threads = self.speakers, self.threads
-        self.speaker.extend([speakers.setdefault(e.speaker, len(speakers)) for e in episodes])
+        self.speaker.extend([self._speaker(e.speaker) for e in episodes])
+        threads = self.threads
         self.thread.extend([threads.setdefault(e.thread, len(threads)) for e in episodes])
         said = [spoken(e.speaker, text) for e, text in zip(episodes, texts, strict=True)]
         self.digests.extend(digests(said))
-        self.keywords.add(said)
+        split, personal = list(map(words, said)), listed("first_person")
+        self.keywords.add(split)
+        self.first_person.extend([sum(map(personal.__contains__, some)) for some in split])
+        self.asks.extend(["?" in text for text in texts])
+
+    def _speaker(self, name: str | None) -> int:
+        if name not in self.speakers:
+            number = self.speakers[name] = len(self.speakers)
+            if parts := words(name or ""):
+                self.speakers_by_word.setdefault(parts[0], []).append((number, parts))
+        return self.speakers[name]
 
 
 def waiting(table: Table, commit: int | None) -> Array:
     """The rows without a vector that were believed at a commit or, with None, ever."""
     return table.pending if commit is None else table.at(commit).believed(table.pending)
-
-
-def count_waiting(tables: Sequence[Table], commit: int) -> int:
-    return len(distinct(*(table.digests[waiting(table, commit)] for table in tables)))
