@@ -22,6 +22,9 @@ _AREAS = [
     "entities",
     "importing",
     "deriving",
+    "versioning",
+    "governing",
+    "serving",
     "upkeep",
     "demo",
 ]

@@ -17,6 +17,8 @@ from graphmem.graph import records
 from graphmem.graph.commit import Commit
 from graphmem.graph.ledger import Ledger, pages
 from graphmem.graph.view import View, open_view
+from graphmem.ingest.policy import stored_policy
+from graphmem.ingest.screening import redact, redact_metadata
 from graphmem.rows import ActionRow, FactRow
 from graphmem.stores.tables import AFTER_ALL
 from graphmem.times import moment, read_instant
@@ -32,6 +34,22 @@ class Intent(NamedTuple):
     author: str | None
     run: str | None
     metadata: str | None
+
+
+def _redacts(commit: Commit) -> bool:
+    policy = stored_policy(commit.catalog)
+    return policy is not None and policy.redact_secrets
+
+
+def screened(commit: Commit, intent: Intent) -> Intent:
+    """A policy that keeps secrets out of memory keeps them out of the ledger too."""
+    if not _redacts(commit):
+        return intent
+    return intent._replace(action=redact(intent.action), metadata=redact_metadata(intent.metadata))
+
+
+def screened_note(commit: Commit, note: str | None) -> str | None:
+    return redact(note) if note and _redacts(commit) else note
 
 
 def new_id(now: int) -> str:

@@ -15,6 +15,8 @@ from graphmem.stores.protocol import FactQuery
 from graphmem.times import micros, show
 
 Triple = tuple[str, str, str]
+Span = tuple[int, int]
+"""A first and a last instant."""
 
 
 class Belief(NamedTuple):
@@ -25,10 +27,10 @@ class Belief(NamedTuple):
     last: int
 
 
-def belief(fact: Fact, as_of: int | None, now: int) -> Belief:
+def belief(fact: Fact, span: Span | None, now: int) -> Belief:
     """A read of the present is about now. A bare fact may show that it was no such read."""
-    if as_of is not None:
-        return Belief(fact, as_of, as_of)
+    if span is not None:
+        return Belief(fact, *span)
     start = micros(fact.t_valid)
     if fact.t_invalid is not None and fact.t_invalid <= fact.t_created:
         # This version was history from the day it was made, so it says only that it once held.

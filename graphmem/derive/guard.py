@@ -1,7 +1,7 @@
 """Checking reads just before an action, and recording the action with what it rested on."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple, cast
 
@@ -16,8 +16,7 @@ from graphmem.graph import records
 from graphmem.graph.commit import Commit
 from graphmem.graph.ledger import Ledger
 from graphmem.graph.view import View
-from graphmem.model import Fact
-from graphmem.rows import FactRow
+from graphmem.recall.passages import visible
 from graphmem.stores.protocol import Store
 from graphmem.times import micros
 
@@ -43,8 +42,10 @@ def guarded(
         held, changed = _check(view, wording, grounds)
         if changed:
             raise StaleBelief(_refusal(intent.action, changed), changed)
-        episode_ids = (id for ground in grounds for id in ground.passages)
-        row = actions.new_row(id, intent, changes.instant(view), view.commit, held, episode_ids)
+        episode_ids = [passage.id for ground in grounds for passage in ground.passages]
+        episode_ids += (id for each in held for id in each.fact.sources)
+        said = actions.screened(commit, intent)
+        row = actions.new_row(id, said, changes.instant(view), view.commit, held, episode_ids)
         commit.insert(row)
         return actions.record(row, held, [])
 
@@ -69,55 +70,74 @@ def _locked_view(ledger: Ledger, commit: Commit) -> View:
 
 def _check(view: View, wording: Wording, grounds: Sequence[Ground]) -> _Found:
     now = changes.instant(view)
-    beliefs = [belief(fact, ground.as_of, now) for ground in grounds for fact in ground.facts]
-    changed: list[BeliefChange] = []
-    unshown: list[Belief] = []
-    for ground in grounds:
-        then = view if ground.as_of is None else view._replace(as_of=ground.as_of)
-        if ground.summary is not None:
-            gone, added = _beyond_the_text(then, wording, ground.summary)
-            unshown += (belief(fact, changes.instant(then), now) for fact in gone)
-            changed += (
-                BeliefChange(kind="added", message=f"{quoted(fact)} is new", now=[fact])
-                for fact in added
-            )
-    held, lost = [], []
-    for at, (each, verdict) in enumerate(
-        zip(beliefs + unshown, judge(view, beliefs + unshown), strict=True)
-    ):
+    beliefs = [belief(fact, ground.span, now) for ground in grounds for fact in ground.facts]
+    held, changed = [], []
+    for each, verdict in zip(beliefs, judge(view, beliefs), strict=True):
         if isinstance(verdict, BeliefChange):
-            lost.append(verdict)
-        elif at < len(beliefs):
+            changed.append(verdict)
+        else:
             held.append(each._replace(fact=records.fact(verdict, view.commit)))
+    for ground in grounds:
+        if ground.summary is not None:
+            then = view if ground.span is None else view._replace(as_of=ground.span[0])
+            changed += _beyond_the_text(then, wording, ground.summary)
+    changed += _gone_from_recall(view, grounds)
     # A successor is named once, by the fact that it replaced.
-    named = {fact.id for change in lost for fact in change.now}
-    changed = [change for change in changed if named.isdisjoint(f.id for f in change.now)]
-    return _Found(held, list({change.message: change for change in lost + changed}.values()))
+    successors = {fact.id for change in changed if change.fact for fact in change.now}
+    told = (c for c in changed if c.kind != "added" or c.now[0].id not in successors)
+    return _Found(held, list({change.message: change for change in told}.values()))
 
 
-def _beyond_the_text(view: View, wording: Wording, read: Summary) -> tuple[list[Fact], list[Fact]]:
-    """A summary stands for all of an entity's facts: those now gone, and those now new."""
+def _gone_from_recall(view: View, grounds: Sequence[Ground]) -> Iterator[BeliefChange]:
+    passages = [passage for ground in grounds for passage in ground.passages]
+    episodes = view.episodes(passage.id for passage in passages)
+    for passage in passages:
+        id, row = passage.id, episodes.get(passage.id)
+        if row is None:
+            yield BeliefChange(
+                kind="erased", message="a recalled episode was erased", episode_id=id
+            )
+        elif row.masks:
+            text = visible(row, view.commit)
+            if not all(part in text for part in passage.passage.split(" … ")):
+                message = f"a passage of episode {id!r} was forgotten or taken back"
+                yield BeliefChange(kind="hidden", message=message, episode_id=id)
+    if any(ground.lost_overview for ground in grounds):
+        yield BeliefChange(kind="hidden", message="a recalled overview is no longer what it was")
+
+
+def _beyond_the_text(view: View, wording: Wording, read: Summary) -> Iterator[BeliefChange]:
+    """A summary stands for all of an entity's facts: also those that it omits, or lacks."""
     ids = [row.id for row in view.entities(read.entity_id or read.entity)]
-    before: Iterable[Fact] = read.facts
+    if read.omitted and _stood_still(view, wording, read, ids):
+        return
+    rows = view.around(ids)
+    if summaries.fingerprint(rows) == read.fingerprint:
+        return
+    now = {triple(view, row): row for row in rows}
+    before = {triple(view, fact) for fact in read.facts}
     if read.omitted:
-        if ids == [read.entity_id] and _stood_still(view, wording, read, ids[0]):
-            return [], []
         old = view._replace(commit=min(read.commit, view.commit), as_of=micros(read.as_of))
-        before = old.facts(old.around([read.entity_id or ""]))
-    then = {triple(view, fact): fact for fact in before}
-    now: dict[object, FactRow] = {triple(view, row): row for row in view.around(ids)}
-    gone = [fact for ends, fact in then.items() if ends not in now]
-    return gone, view.facts(row for ends, row in now.items() if ends not in then)
+        seen = old.around([read.entity_id or ""])
+        if summaries.fingerprint(seen) != read.fingerprint:
+            message = "a fact behind a summary was erased, or was read from another memory"
+            yield BeliefChange(kind="erased", message=message)
+            return
+        omitted = {triple(view, row): row for row in seen if triple(view, row) not in before}
+        gone = old.facts(row for ends, row in omitted.items() if ends not in now)
+        at = changes.instant(view)
+        verdicts = judge(view, [Belief(fact, at, at) for fact in gone])
+        yield from (verdict for verdict in verdicts if isinstance(verdict, BeliefChange))
+        before |= omitted.keys()
+    for fact in view.facts(row for ends, row in now.items() if ends not in before):
+        yield BeliefChange(kind="added", message=f"{quoted(fact)} is new", now=[fact])
 
 
-def _stood_still(view: View, wording: Wording, read: Summary, entity_id: str) -> bool:
+def _stood_still(view: View, wording: Wording, read: Summary, ids: list[str]) -> bool:
     """Spares the lock a reading of a hub's every fact."""
-    stored = summaries.load(view, wording, [entity_id]).get(entity_id)
-    return (
-        stored is not None
-        and stored.basis.covers(read.commit, micros(read.as_of))
-        and stored.omitted == read.omitted
-        and summaries.still_holds(view, stored, entity_id)
+    return len(ids) == 1 and any(
+        stored.fingerprint == read.fingerprint and summaries.still_holds(view, stored, id)
+        for id, stored in summaries.load(view, wording, ids).items()
     )
 
 

@@ -5,7 +5,7 @@ import re
 import tempfile
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 from graphmem.derive import changes
@@ -14,7 +14,9 @@ from graphmem.errors import InvalidInput
 from graphmem.graph import records
 from graphmem.graph.view import View, fact_order
 from graphmem.names import VALUE, digest
-from graphmem.rows import EntityRow, FactRow
+from graphmem.recall.passages import visible
+from graphmem.recall.pins import pinned_rows
+from graphmem.rows import EntityRow, EpisodeRow, FactRow
 from graphmem.times import moment, show
 
 MARK = "<!-- Written by graphmem. The next export replaces or removes this file. -->\n"
@@ -22,6 +24,7 @@ INDEX = "index.md"
 PAGES = "entities"
 
 _INDEXED = 100
+_PINNED_CHARACTERS = 1000
 _LISTED = 500
 """The most facts in one section of a page."""
 _PAGE_NAME = re.compile(r"[\w-]*--[0-9a-f]{20}\.md")
@@ -41,7 +44,7 @@ def page_name(entity: EntityRow) -> str:
     return f"{slug or 'entity'}--{digest(entity.id)}.md"
 
 
-def export(view: View, folder: Path, pinned: Sequence[str] = ()) -> int:
+def export(view: View, folder: Path) -> int:
     """Returns the number of pages. Only files that carry the mark are replaced or removed."""
     site = _Site(view)
     pages = {folder / PAGES / page_name(entity): entity for entity in site.entities.values()}
@@ -56,7 +59,7 @@ def export(view: View, folder: Path, pinned: Sequence[str] = ()) -> int:
         (folder / PAGES).mkdir(parents=True, exist_ok=True)
         for path, entity in pages.items():
             _write(path, site.page(entity))
-        _write(folder / INDEX, site.index(pinned))
+        _write(folder / INDEX, site.index())
         for path in list((folder / PAGES).iterdir()):
             if path not in pages and _PAGE_NAME.fullmatch(path.name) and _is_ours(path):
                 path.unlink()
@@ -96,16 +99,16 @@ class _Site:
         found = view.ledger.find(EntityRow, "id", self._rows)
         self.entities = {entity.id: entity for entity in found if entity.kind != VALUE}
 
-    def index(self, pinned: Sequence[str]) -> Iterator[str]:
+    def index(self) -> Iterator[str]:
         view = self._view
         yield f"# Memory: {plain(view.ledger.namespace)}\n"
         yield (
             f"What was true at {show(moment(self._now).replace(microsecond=0))}, as believed at "
             f"commit {view.commit}. These files are a copy: they do not follow later changes."
         )
-        if pinned:
+        if pinned := pinned_rows(view):
             yield "\n## Pinned\n"
-            yield from (f"- {plain(shorten(text, 1000))}" for text in pinned)
+            yield from map(self._pin, pinned)
         held = {id: len(changes.holding(view, self._rows[id])[0]) for id in self.entities}
         ranked = sorted(self.entities.values(), key=lambda e: (-held[e.id], e.name, e.id))
         yield "\n## Entities\n"
@@ -133,6 +136,12 @@ class _Site:
                 yield from (self._line(entity, row) for row in rows[:_LISTED])
             if len(rows) > _LISTED:
                 yield f"\n{len(rows) - _LISTED:,} older ones are not shown."
+
+    def _pin(self, row: FactRow | EpisodeRow) -> str:
+        if isinstance(row, FactRow):
+            return f"- {plain(shorten(row.text))}"
+        text = shorten(visible(row, self._view.commit), _PINNED_CHARACTERS)
+        return f"- Said on {day(row.at, self._view.ledger.zone)}: {plain(text)}"
 
     def _line(self, entity: EntityRow, row: FactRow) -> str:
         zone = self._view.ledger.zone

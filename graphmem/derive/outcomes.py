@@ -12,12 +12,11 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from graphmem.derive import actions
-from graphmem.graph import records
 from graphmem.graph.catalog import SETTING
 from graphmem.graph.commit import Commit
 from graphmem.graph.ledger import Ledger, pages
 from graphmem.graph.view import View
-from graphmem.rows import ActionRow, FactRow, NoteRow
+from graphmem.rows import ActionRow, NoteRow
 
 _NEWEST = "last_outcome"
 
@@ -48,6 +47,7 @@ def attach(commit: Commit, action_id: str, score: float, note: str | None) -> Ac
     found = commit.find(ActionRow, "id", [action_id])
     if not found:
         raise actions.missing(commit.namespace, action_id)
+    note = actions.screened_note(commit, note)
     row = actions.with_details(found[0], note=note)._replace(outcome=score)
     commit.insert(row)
     if score != found[0].outcome:
@@ -81,13 +81,7 @@ def _load(ledger: Ledger, first: int, last: int) -> list[_Outcome]:
     found = pages(ledger.store, NoteRow, ledger.namespace, bounds=bounds)
     entries = [json.loads(note.body) for page in found for note in page]
     rows = ledger.find(ActionRow, "id", (id for _, id, _ in entries))
-    facts = {f.id: f for f in ledger.find(FactRow, "id", (id for r in rows for id in r.fact_ids))}
-    behind = {}
-    for row in rows:
-        held = [records.fact(facts[id], row.commit_number) for id in row.fact_ids if id in facts]
-        # A fact's id lasts only as long as its version. Its sources outlast that.
-        sources = (id for fact in held for id in fact.sources)
-        behind[row.id] = frozenset((*row.fact_ids, *row.episode_ids, *sources))
+    behind = {row.id: frozenset((*row.fact_ids, *row.episode_ids)) for row in rows}
     return [_Outcome(at, id, score, behind[id]) for at, id, score in entries if id in behind]
 
 

@@ -1,13 +1,25 @@
-"""What a guard can be given, reduced to one shape."""
+"""What a guard can be given, reduced to facts, the time that each was read about, and passages."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from datetime import tzinfo
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import datetime
 from typing import NamedTuple
 
+from graphmem.answer.records import Answer
+from graphmem.derive.beliefs import Span
 from graphmem.derive.records import Community, Summary
 from graphmem.errors import InvalidInput
+from graphmem.graph import records
+from graphmem.graph.ledger import Ledger
+from graphmem.graph.view import View, open_view
 from graphmem.model import Fact
-from graphmem.times import When, micros, read_instant
+from graphmem.recall.results import Recall, RecalledEpisode
+from graphmem.rows import ClaimRow, FactRow, lasts
+from graphmem.stores.protocol import FactQuery
+from graphmem.times import EARLIEST, LATEST, When, micros, read_instant
+
+Read = Summary | Community | Recall | Answer | Fact
+OverviewFacts = Callable[[View, Recall], list[str] | None]
+"""The ids of the facts in a recall's overviews, or None if they cannot be found again."""
 
 
 class FactsAt(list[Fact]):
@@ -16,39 +28,114 @@ class FactsAt(list[Fact]):
     as_of: When
 
 
-Read = Summary | Community | Fact
-
-
 class Ground(NamedTuple):
-    facts: Sequence[Fact]
-    as_of: int | None
+    facts: Sequence[Fact] = ()
+    span: Span | None = None
     """None for a read of the present, which must hold now."""
     summary: Summary | None = None
-    passages: Sequence[str] = ()
+    passages: Sequence[RecalledEpisode] = ()
+    lost_overview: bool = False
 
 
-def grounds(reads: Iterable[object], as_of: int | None, zone: tzinfo) -> Iterator[Ground]:
-    """`as_of` is for bare facts, which do not know what time they were asked about."""
-    for read in reads:
-        if isinstance(read, FactsAt):
-            yield from grounds(read, read_instant(read.as_of, zone, "as_of"), zone)
-        elif isinstance(read, list | tuple | set | frozenset):
-            yield from grounds(read, as_of, zone)
-        else:
-            yield _ground(read, as_of)
+class Reads:
+    """What a read saw lies in the past, which does not move, so this needs no lock."""
+
+    def __init__(self, ledger: Ledger, overview_facts: OverviewFacts) -> None:
+        self._ledger, self._overview_facts = ledger, overview_facts
+
+    def grounds(self, reads: Iterable[object], as_of: When | None) -> Iterator[Ground]:
+        """`as_of` is for bare facts, which do not know what time they were asked about."""
+        span = None if as_of is None else _at(read_instant(as_of, self._ledger.zone, "as_of"))
+        for read in reads:
+            if isinstance(read, list | tuple | set | frozenset):
+                yield from self.grounds(read, read.as_of if isinstance(read, FactsAt) else as_of)
+            elif isinstance(read, Fact):
+                yield Ground([read], span)
+            elif isinstance(read, Answer):
+                yield Ground(read.path, _fixed(read.as_of))
+            elif isinstance(read, Summary | Community):
+                fixed = _fixed(read.as_of if read.past else None)
+                yield Ground(read.facts, fixed, read if isinstance(read, Summary) else None)
+            elif isinstance(read, Recall):
+                yield from self._recall(read)
+            else:
+                raise _no_read(read)
+
+    def _recall(self, recall: Recall) -> Iterator[Ground]:
+        """All that its context can show: facts, pins, overviews, and what its passages state."""
+        if recall.namespace != self._ledger.namespace:
+            raise InvalidInput(
+                f"this recall is from namespace {recall.namespace!r}; guard it with that memory"
+            )
+        view = open_view(self._ledger)
+        view = view._replace(commit=min(recall.commit, view.commit), as_of=micros(recall.moment))
+        fixed = _fixed(recall.as_of)
+        passages = [e for e in (*recall.episodes, *recall.pinned) if not isinstance(e, Fact)]
+        yield Ground([pin for pin in recall.pinned if isinstance(pin, Fact)], fixed, None, passages)
+        for fact in (*recall.facts, *_stated(view, passages)):
+            yield from _during(recall, fact)
+        if recall.summaries:
+            ids = self._overview_facts(view, recall)
+            rows = self._ledger.find(FactRow, "id", ids or ())
+            lost = ids is None or len(rows) < len(set(ids))
+            yield Ground(view.facts(rows), fixed, lost_overview=lost)
 
 
-def _ground(read: object, as_of: int | None) -> Ground:
-    if isinstance(read, Fact):
-        return Ground([read], as_of)
-    if isinstance(read, Summary | Community):
-        fixed = micros(read.as_of) if read.past else None
-        return Ground(read.facts, fixed, read if isinstance(read, Summary) else None)
+def _at(instant: int) -> Span:
+    return instant, instant
+
+
+def _fixed(as_of: datetime | None) -> Span | None:
+    return None if as_of is None else _at(micros(as_of))
+
+
+def _during(recall: Recall, fact: Fact) -> Iterator[Ground]:
+    """The part of the time asked about in which the fact held, if there is one."""
+    then = micros(recall.moment)
+    start, end = recall.period or (None, None)
+    low, high = (EARLIEST, LATEST) if recall.period else (then, then + 1)
+    low = max([low, micros(fact.t_valid), *([micros(start)] if start else ())])
+    high = min([high, *(micros(bound) for bound in (end, fact.t_invalid) if bound)])
+    if low <= then < high:
+        yield Ground([fact], _fixed(recall.as_of))
+    elif low < high:
+        yield Ground([fact], (low, high - 1) if high <= then else _at(low))
+
+
+def _stated(view: View, passages: Sequence[RecalledEpisode]) -> list[Fact]:
+    """A passage can lead an agent to a fact that did not rank among the recalled ones."""
+    shown = {passage.id: passage.passage for passage in passages}
+    episodes = view.episodes(shown)
+    claims = [
+        claim
+        for claim in view.ledger.find(ClaimRow, "episode_id", episodes)
+        if claim.t_valid is not None and lasts(claim, view.commit)
+        if _overlaps(episodes[claim.episode_id].text, claim, shown[claim.episode_id])
+    ]
+    if not claims:
+        return []
+    origins = {claim.origin for claim in claims}
+    query = FactQuery(list({claim.lane for claim in claims}), commit=view.commit)
+    return view.facts(
+        row
+        for row in view.ledger.store.facts(view.ledger.namespace, query)[1]
+        if not records.is_forgotten(row, view.commit)
+        and any(link.role == "source" and link.claim in origins for link in row.links)
+    )
+
+
+def _overlaps(text: str, claim: ClaimRow, passage: str) -> bool:
+    """A passage with a masked part is not found in its text, and then every claim counts."""
+    start = text.find(passage)
+    if start < 0 or claim.span_start is None or claim.span_end is None:
+        return True
+    return claim.span_start < start + len(passage) and start < claim.span_end
+
+
+def _no_read(read: object) -> InvalidInput:
     if read is None:
-        raise InvalidInput(
-            "guard was given None: `ask` found no answer, so there is none to act on"
-        )
-    raise InvalidInput(
+        return InvalidInput("guard was given None: `ask` found no answer, so none can be acted on")
+    return InvalidInput(
         "guard takes summaries, recalls, answers, facts and lists of them, as they were "
         f"returned, not {type(read).__name__}"
     )

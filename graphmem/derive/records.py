@@ -21,6 +21,8 @@ class Summary(Record):
     """Those that the text rests on."""
     omitted: int
     """How many more facts the entity had."""
+    fingerprint: str
+    """Of all its facts' values, the omitted ones too."""
     model: str | None
     """The LLM that wrote the text, if one did."""
 
@@ -67,7 +69,7 @@ class BeliefChange(Record):
     """`added` is a fact that a summary lacks; `hidden`, a passage that has left recall."""
     message: str
     fact: Fact | None = None
-    """As it was read. None for `added` and `hidden`."""
+    """As it was read, if the change is to a fact that was."""
     now: list[Fact] = []  # noqa: RUF012
     """What is believed instead."""
     episode_id: str | None = None
@@ -84,7 +86,7 @@ class Action(Record):
     facts: list[Fact]
     """Its beliefs, as they stood at that commit."""
     episode_ids: list[str]
-    """The passages that it had recalled."""
+    """The passages that it had recalled, and the sources of its facts."""
     corrections: list[BeliefChange]
     """Its beliefs that, by what is known now, did not hold when it acted."""
     author: str | None

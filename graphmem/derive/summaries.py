@@ -12,6 +12,7 @@ from graphmem.derive.wording import Draft, Text, Wording, shorten
 from graphmem.errors import Conflict
 from graphmem.graph import records
 from graphmem.graph.view import View
+from graphmem.names import digest
 from graphmem.rows import EntityRow, FactRow
 from graphmem.times import moment
 
@@ -28,6 +29,7 @@ class Made(NamedTuple):
     text: Text
     fact_ids: list[str]
     omitted: int
+    fingerprint: str
 
 
 def key(wording: Wording, entity_id: str) -> str:
@@ -42,7 +44,7 @@ def summary(view: View, wording: Wording, name: str, *, past: bool) -> Summary:
     if found:
         made, rows = _current(view, wording, found[0])
     else:
-        made, rows = Made(Basis(0, 0, 0), Text("", english().nothing, None), [], 0), []
+        made, rows = Made(Basis(0, 0, 0), Text("", english().nothing, None), [], 0, ""), []
     by_id = {row.id: row for row in rows}
     return Summary(
         entity=found[0].name if found else name,
@@ -53,6 +55,7 @@ def summary(view: View, wording: Wording, name: str, *, past: bool) -> Summary:
         past=past,
         facts=[records.fact(by_id[id], view.commit) for id in made.fact_ids],
         omitted=made.omitted,
+        fingerprint=made.fingerprint,
         model=made.text.model,
     )
 
@@ -79,8 +82,8 @@ def load(view: View, wording: Wording, entity_ids: Sequence[str]) -> dict[str, M
     return {name.rpartition(":")[2]: _made(*body) for name, body in bodies.items()}
 
 
-def _made(basis: list[Any], text: list[Any], fact_ids: list[str], omitted: int) -> Made:
-    return Made(Basis(*basis), Text(*text), fact_ids, omitted)
+def _made(basis: list[Any], text: list[Any], *rest: Any) -> Made:
+    return Made(Basis(*basis), Text(*text), *rest)
 
 
 def still_holds(view: View, stored: Made, entity_id: str) -> bool:
@@ -102,7 +105,11 @@ def make(
     omitted = len(held) - len(shown)
     lines = [wording.line(row, view.commit) for row in shown]
     text, new = wording.text(Draft(shorten(entity.name), lines, omitted), stored and stored.text)
-    return Made(basis, text, [row.id for row in shown], omitted), new
+    return Made(basis, text, [row.id for row in shown], omitted, fingerprint(held)), new
+
+
+def fingerprint(rows: Sequence[FactRow]) -> str:
+    return digest("\n".join(sorted(f"{r.subject_id}{r.object_id}{r.predicate}" for r in rows)))
 
 
 def _choose(entity_id: str, rows: list[FactRow]) -> list[FactRow]:

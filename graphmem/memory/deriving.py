@@ -1,8 +1,9 @@
 """Summaries that are never stale, and actions that never rest on a stale belief."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -12,20 +13,29 @@ from graphmem.derive import actions, communities, markdown, outcomes, partition,
 from graphmem.derive.consolidation import Run
 from graphmem.derive.english import is_broad
 from graphmem.derive.guard import guarded
-from graphmem.derive.reads import FactsAt, Read, grounds
+from graphmem.derive.reads import FactsAt, Read, Reads
 from graphmem.derive.records import Action, Community, Consolidation, Summary
 from graphmem.derive.wording import Wording
 from graphmem.errors import InvalidInput
+from graphmem.govern.branch.ledger import require_main
 from graphmem.graph.view import Believed, View, open_view
 from graphmem.llm import Chat
 from graphmem.memory.reading import Reading
+from graphmem.memory.recalling import Recalling
 from graphmem.memory.writing import Value
 from graphmem.model import Fact
+from graphmem.names import digest
+from graphmem.recall.results import Recall
 from graphmem.rows import ActionRow
-from graphmem.times import When, read_instant
+from graphmem.times import When
+
+_OVERVIEWS_KEPT = 1000
 
 
-class Deriving(Reading):
+class Deriving(Recalling, Reading):
+    _counts_uses = True
+    """A read-only server turns it off, since retention keeps what is used."""
+
     def summary(
         self, entity: str, *, as_of: When | None = None, believed_at: Believed | None = None
     ) -> Summary:
@@ -61,15 +71,14 @@ class Deriving(Reading):
         A read of the present must hold now, and a read about a fixed moment must hold then.
         `as_of` names that moment for facts that were taken out of their list.
         """
-        zone = self._ledger.zone
         intent = actions.Intent(
             checks.label(action, "action", limits.NAME_CHARACTERS),
             checks.optional_label(author, "author"),
             checks.optional_label(run, "run"),
             checks.metadata(metadata),
         )
-        fixed = None if as_of is None else read_instant(as_of, zone, "as_of")
-        return guarded(self._ledger, self._wording(), list(grounds(reads, fixed, zone)), intent)
+        grounds = list(Reads(self._ledger, self._overview_facts).grounds(reads, as_of))
+        return guarded(self._ledger, self._wording(), grounds, intent)
 
     def why(self, action_id: str) -> Action:
         """A guarded action, with the beliefs that it rested on as they stood then."""
@@ -104,6 +113,7 @@ class Deriving(Reading):
             or not abs(outcome) <= 1
         ):
             raise InvalidInput(f"outcome must be a number from -1 to 1, not {outcome!r:.40}")
+        require_main(self._ledger, "record_outcome")
         self._ledger.write("outcome", lambda c: outcomes.attach(c, id, float(outcome), note))
         return self.why(id)
 
@@ -154,7 +164,25 @@ class Deriving(Reading):
             return []
         wording = self._wording()
         outlines = communities.for_question(view, wording, query)
-        return [community.text for community in communities.written(view, wording, outlines)]
+        found = communities.written(view, wording, outlines)
+        if len(self._behind_overviews) > _OVERVIEWS_KEPT:
+            self._behind_overviews.clear()
+        for community in found:
+            self._behind_overviews[digest(community.text)] = [f.id for f in community.facts]
+        return [community.text for community in found]
 
-    def _recalled(self, fact_ids: Iterable[str]) -> None:
-        usage.count(self._ledger, fact_ids)
+    @cached_property
+    def _behind_overviews(self) -> dict[str, list[str]]:
+        """A recall holds only its overviews' texts. This leads a guard back to their facts."""
+        return {}
+
+    def _overview_facts(self, view: View, recall: Recall) -> list[str] | None:
+        keys = [digest(text) for text in recall.summaries]
+        if not all(key in self._behind_overviews for key in keys):
+            self._overviews(view, recall.query)
+        found = [self._behind_overviews.get(key) for key in keys]
+        return None if None in found else [id for ids in found for id in ids or ()]
+
+    def _recalled(self, fact_ids: Sequence[str]) -> None:
+        if self._counts_uses:
+            usage.count(self._ledger, fact_ids)

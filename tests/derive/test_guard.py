@@ -13,13 +13,20 @@ def learn_that_marcus_left(place):
         mem.add("Marcus has left Acme.")
 
 
-def test_the_agent_does_not_email_marcus_after_another_process_learns_that_he_left(place, mem):
+@pytest.fixture(scope="module")
+def other_process():
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        yield pool
+
+
+def test_the_agent_does_not_email_marcus_after_another_process_learns_that_he_left(
+    place, mem, other_process
+):
     mem.add("Marcus is the account contact for Acme.", at="2025-01-05")
     mem.consolidate()
     summary = mem.summary("Acme")
     assert "Marcus" in summary.text
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as other_process:
-        other_process.submit(learn_that_marcus_left, place).result()
+    other_process.submit(learn_that_marcus_left, place).result()
 
     sent = []
     with pytest.raises(StaleBelief, match=r"Marcus.* ended at"):  # noqa: SIM117

@@ -80,8 +80,10 @@ def test_a_file_that_is_in_the_way_stops_the_export_before_it_writes(local, tmp_
         local.export_markdown(folder / "index.md")
 
 
-def test_the_index_stays_short(local, tmp_path):
+def test_the_index_stays_short_and_starts_with_the_pins(local, tmp_path):
+    local.pin(local.add_fact("Hub", "located_in", "Person 0").opened[0].id)
     local.add_many(links(*((f"Person {n}", "Hub") for n in range(150))))
     assert local.export_markdown(tmp_path / "notes") == 151
     lines = (tmp_path / "notes" / "index.md").read_text().splitlines()
+    assert lines[lines.index("## Pinned") + 2] == f"- {local.pins()[0].text}"
     assert len(lines) < 120 and lines[-1].startswith("51 more")
