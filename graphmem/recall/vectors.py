@@ -111,6 +111,8 @@ def replace_embedder(commit: Commit, embedder: Embedder) -> None:
     """Drop every vector and record the new embedder, atomically: two models never mix."""
     if commit.head.embedder == embedder.name:
         return
-    ids = [row.id for page in stored(commit.tx, commit.namespace, 0, OPEN) for row in page]
-    commit.tx.delete(VectorsRow, commit.namespace, ids)
+    branches = (note["scope"] for note in commit.catalog.all("branch").values() if "scope" in note)
+    for scope in (commit.namespace, *branches):
+        ids = [row.id for page in stored(commit.tx, scope, 0, OPEN) for row in page]
+        commit.tx.delete(VectorsRow, scope, ids)
     commit.head = commit.head._replace(embedder=embedder.name, epoch=commit.head.epoch + 1)
