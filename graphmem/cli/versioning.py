@@ -26,7 +26,7 @@ def _show(out: Output, receipt: Receipt, dry_run: bool) -> None:
 
 def _list_changes(out: Output, changes: object, names: tuple[str, ...]) -> None:
     lines = [
-        f"  {name:<9} {describe(fact)}  from {', '.join(fact.sources)}"
+        f"  {name:<9} {describe(fact)}  source: {', '.join(fact.sources)}"
         for name in names
         for fact in getattr(changes, name)
     ]

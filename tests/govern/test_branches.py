@@ -1,3 +1,8 @@
+import itertools
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from graphmem import Conflict, InvalidInput, Memory, MergeConflict, NotFound
@@ -163,6 +168,40 @@ def test_what_concerns_the_whole_namespace_is_refused_on_a_branch(mem):
     ):
         with pytest.raises(InvalidInput, match="main only"):
             call()
+
+
+def test_a_new_embedder_replaces_a_branchs_vectors_too(mem):
+    class Lengths:
+        name = "lengths"
+
+        def embed(self, texts):
+            return [[1.0, len(text)] for text in texts]
+
+    branch = mem.branch("trial")
+    branch.add("Pia is_in Oslo")
+    with pytest.raises(InvalidInput, match="on main"):
+        branch.reembed(Lengths())
+    mem.reembed(Lengths())
+    assert objects(mem.branch("trial").recall("Pia").facts) == ["Oslo"]
+
+
+def test_a_write_that_races_a_merge_lands_or_is_refused(mem, open_memory):
+    branch, acknowledged, started = open_memory().branch("trial"), [], threading.Event()
+
+    def write():
+        with pytest.raises(NotFound, match="merged"):
+            for number in itertools.count():
+                branch.add_fact("Pia", "counts", number)
+                acknowledged.append(str(number))
+                started.set()
+                time.sleep(0.002)
+
+    with ThreadPoolExecutor() as pool:
+        writer = pool.submit(write)
+        started.wait(60)
+        mem.merge("trial")
+        writer.result()
+    assert objects(mem.facts()) == acknowledged != []
 
 
 def test_an_export_carries_branches_and_snapshots(mem, open_memory, tmp_path):

@@ -87,7 +87,7 @@ def test_another_running_process_drops_its_cache(mem, place):
         assert other.communicate("\n")[0] == "False\n"
 
 
-def test_a_fact_with_another_source_stays_and_one_that_was_closed_opens_again(mem):
+def test_a_fact_with_another_source_stays_and_one_that_was_closed_opens_again(mem, place):
     first = contact(mem, "Marcus", "2025-01-05")
     second = contact(mem, "Marcus", "2025-01-05")
     dana = contact(mem, "Dana", "2025-04-10")
@@ -98,6 +98,7 @@ def test_a_fact_with_another_source_stays_and_one_that_was_closed_opens_again(me
     assert mem.facts(believed_at=first.commit) == []
     assert contacts(mem, believed_at=second.commit) == ["Marcus"]
     assert all(mem.explain(v.id).evidence for v in mem.explain(mem.facts()[0].id).versions)
+    assert place.auth is None or mem.audit("integrity") == []
     contact(mem, "Eve", "2025-05-01")
     assert contacts(mem) == ["Eve"]
 
@@ -110,6 +111,27 @@ def test_a_correction_outlives_its_source_only_if_it_has_something_of_its_own(me
     wrong = mem.correct(mem.facts()[0].id, object="HERON-3")
     mem.erase(episode=wrong.episode_id)
     assert objects(mem.facts()) == ["OTTER-12"] and b"heron" not in stored()
+
+
+def test_erasing_a_branchs_correction_gives_back_what_it_replaced(mem):
+    branch = mem.branch("trial")
+    for line, subject in ((mem, "Acme"), (branch, "Corvo")):
+        branch.correct(contact(line, "Marcus", "2025", subject).opened[0].id, object="Verenka")
+    mem.erase(entity="Verenka")
+    assert objects(branch.facts()) == ["Marcus", "Marcus"]
+    mem.merge("trial")
+    assert objects(mem.facts()) == ["Marcus", "Marcus"]
+
+
+def test_a_sentence_read_by_the_default_extractor_leaves_no_residue(open_memory, stored):
+    mem = open_memory()
+    mem.add("Vera lives in Oslo.", thread="chat")
+    secret = mem.add("Vera's locker code is ZEBRA-77.", thread="chat")
+    assert "ZEBRA-77" in recalled(mem, "locker code")
+    mem.consolidate()
+    mem.erase(episode=secret.episode_id)
+    assert b"zebra" not in stored() and b"locker" not in stored()
+    assert objects(mem.facts("Vera")) == ["Oslo"]
 
 
 def test_an_entity_takes_its_mentions_aliases_and_branch_writes_but_no_more(mem, stored):

@@ -11,7 +11,8 @@ from graphmem.govern.erase import traces
 from graphmem.govern.erase.mentions import Mentions
 from graphmem.govern.erase.reach import Reach
 from graphmem.govern.model import Erasure
-from graphmem.govern.revert import take_back
+from graphmem.govern.revert import referred_to, take_back
+from graphmem.graph import records
 from graphmem.graph.catalog import MERGED
 from graphmem.graph.commit import Commit
 from graphmem.graph.lanes import slot_prefix
@@ -48,6 +49,8 @@ def destroy(reach: Reach, ontology: Ontology) -> Erasure:
 
     tx.delete(FactRow, commit.namespace, [fact.id for fact in doomed])
     _mend(reach, commit.find(FactRow, "id", (fact.id for fact in stored)))
+    for scope in reach.scopes[1:]:
+        _unsay_corrections(reach, scope)
     for scope in reach.scopes:
         tx.delete(ClaimRow, scope, [claim.id for claim in claims])
         tx.delete(EpisodeRow, scope, list(reach.episodes))
@@ -122,6 +125,23 @@ def _mend(reach: Reach, facts: Iterable[FactRow]) -> None:
             for fact in mended
         ],
     )
+
+
+def _unsay_corrections(reach: Reach, scope: str) -> None:
+    """A branch stores no facts, so there an erased correction is reversed in its claims' rows."""
+    commit, tx = reach.commit, reach.commit.tx
+    for act in tx.find(EpisodeRow, scope, "id", list(reach.episodes)):
+        if act.kind not in ("correction", "retraction") or masks.has(act, masks.UNDONE):
+            continue
+        referred = referred_to(records.details(act))
+        undone = (
+            e.id for e in reach.find(EpisodeRow, "id", referred) if masks.has(e, masks.UNDONE)
+        )
+        rows = tx.find(ClaimRow, scope, "episode_id", list(referred.difference(undone)))
+        withdrawn = [row for row in rows if row.expired == act.created]
+        shadows = {row.id for row in commit.find(ClaimRow, "id", (row.id for row in withdrawn))}
+        tx.delete(ClaimRow, scope, [*shadows, *(r.id for r in rows if r.created == act.created)])
+        tx.update(scope, [row._replace(expired=None) for row in withdrawn if row.id not in shadows])
 
 
 def _orphans(reach: Reach, ids: set[str]) -> dict[str, str]:
