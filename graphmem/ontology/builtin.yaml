@@ -149,7 +149,12 @@ predicates:
     wordings: [headquartered in, headquartered at, based at, based out of, located in,
       operates from, operates out of, moves to, relocates to, relocated to, has headquarters in,
       has head office in]
-    inverse_wordings: [headquarters of, hq of, head office of, base of]
+    inverse_wordings: [headquarters of, hq of, head office of, office of, base of]
+  office:
+    cardinality: one
+    subject_kind: person
+    phrase: "{subject} has an office in {object}"
+    inverse_wordings: [office of]
   located_in:
     cardinality: one
     subject_kind: thing

@@ -103,8 +103,10 @@ class Actions:
                 continue
             if clause.objects:
                 found = self._beside_object(subject, clause, link, target)
-            elif target.specific or (
-                link not in named and (link == obliques[0][0] or link == "as")
+            elif (
+                target.specific
+                or (target.owner and not target.link)
+                or (link not in named and (link == obliques[0][0] or link == "as"))
             ):
                 found = self._oblique(subject, clause, link, target)
             else:
@@ -156,7 +158,9 @@ class Actions:
             return self._relations.worded(
                 target, f"{third_person(base)} {particle}".strip(), subject
             )
-        if clause.verb in words("idle_verbs") and not (clause.passive and target.specific):
+        if clause.verb in words("idle_verbs") and not (
+            clause.passive and (target.specific or subject.specific)
+        ):
             return None
         predicate = coin(
             f"{clause.wording} {link}",
@@ -170,6 +174,8 @@ class Actions:
         """The date itself is the fact in "was born on 3 May 1990" and "opened in 1932"."""
         dates = [cue.text for cue in clause.cues if cue.kind == "date"]
         link, _, date = dates[0].partition(" ") if dates else ("", "", "")
+        if dates and clause.passive and link.lower() not in words("prepositions"):
+            link, date = "on", dates[0]  # "was born March 3, 1990"
         if link.lower() not in ("in", "on") or not any(c.isdigit() for c in date) or clause.objects:
             return []
         value = Mention(date, "value", "value", unit="date")

@@ -206,16 +206,7 @@ class Changes:
         if thing.noun in ("job", "team", "company", "employer") and things and not thing.article:
             return self._switch(subject, clause.after("from"), new[:1], "joins")
         valued = new[0].shape == "value"
-        if (
-            own
-            and own.noun not in words("kin_nouns")
-            and (
-                valued
-                or own.noun not in words("container_nouns")
-                or (own.link == "'s" and clause.verb in ("switch", "change"))
-                or own.noun in words("site_nouns", "plan_nouns")
-            )
-        ) and (valued or clause.verb != "go"):
+        if own and (valued or _is_settable(own, clause.verb)):
             return [self._roles.filled(own, new[0])]
         if valued and (things or subject.kind != "person"):
             return self._roles.equate(replace(thing, article="the", attached=()), new[0])
@@ -316,6 +307,14 @@ class Changes:
     def _endings(self, subject: Mention, wordings: list[str], thing: Mention) -> list[Link]:
         plain = replace(subject, kind=None), replace(thing, kind=None)
         return _ended([self._relations.worded(plain[0], wording, plain[1]) for wording in wordings])
+
+
+def _is_settable(own: Mention, verb: str) -> bool:
+    """ "Moved our office to Riga" sets an attribute. "Moved our app to Azure" moves a thing."""
+    if verb == "go" or own.noun in words("kin_nouns"):
+        return False
+    swapped = own.link == "'s" and verb in ("switch", "change")
+    return swapped or own.noun not in words("container_nouns") - words("site_nouns", "plan_nouns")
 
 
 def _ended(links: list[Link]) -> list[Link]:

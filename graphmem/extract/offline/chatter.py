@@ -20,6 +20,8 @@ def is_chatter(link: Link, *, known: bool) -> bool:
         return True
     if link.predicate is None or link.ends:
         return False
+    if link.predicate.name == "has" and target.owner and target.owner.text == subject.text:
+        return True
     if link.predicate.name == "is_a":
         return _is_opinion(subject, target)
     if link.predicate.cardinality == "one":
@@ -37,6 +39,8 @@ def _is_empty(mention: Mention) -> bool:
     if mention.shape != "common":
         return False
     parts = mention.text.lower().split()
+    if mention.owner and not mention.link:
+        return False  # "the Sami people"
     if mention.article not in _ARTICLES or words("evaluative_adjectives").intersection(parts):
         return True
     abstract = mention.noun in words("vague_nouns") or mention.noun.endswith(("ness", "dom"))

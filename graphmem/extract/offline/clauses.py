@@ -191,6 +191,8 @@ class Clauses:
         if head and verb.dep in ("acl", "relcl") and not head.is_verb:
             described = self._mentions.one(head.head if head.dep == "appos" and head.head else head)
             # "Sushi is a dish made in Japan" is about sushi.
+            if head.dep == "nsubj" and described and not described.specific and verb.dep == "acl":
+                described = self._identified(head) or described
             if head.dep == "attr" and head.head and described and not described.specific:
                 return self._subjects(head.head, clause, None)
             return [described] if described else []
@@ -237,7 +239,8 @@ class Clauses:
         """Put the noun of a relative clause where it is missing: "Graz, where Ana lives"."""
         head = verb.head
         subjects = verb.kids(*SUBJECTS)
-        if clause.verb == "be" and not clause.obliques and (place := self._where(verb)):
+        open_ended = clause.verb == "be" or (clause.passive and not clause.objects)
+        if open_ended and not clause.obliques and (place := self._where(verb)):
             clause.obliques.append(("in", place))
             return
         if verb.dep != "relcl" or not head:
@@ -266,9 +269,15 @@ class Clauses:
         """The place in "Peru, where Lima is the capital"."""
         host = verb.head if verb.dep == "conj" and verb.head else verb
         for where in (w for w in [*verb.children, *host.children] if w.lower == "where"):
-            before = [w for w in self._tree[: where.index] if w.lower not in (",", "and")]
-            return self._mentions.one(before[-1]) if before else None
-        return None
+            named = [
+                self._mentions.one(w) for w in self._tree[: where.index] if w.token.form == "name"
+            ]
+            return next((m for m in reversed(named) if m and m.kind != "person"), None)
+        # "Tarn has one runway and the length is 900 m": the length is Tarn's.
+        subjects = host.kids(*SUBJECTS) if host is not verb else []
+        valued = any(w.token.form == "value" for w in verb.kids("attr"))
+        topic = self._mentions.one(subjects[0]) if subjects and valued else None
+        return topic if topic and topic.shape == "name" else None
 
     def _identified(self, noun: Word) -> Mention | None:
         """The name on the other side of "is": in "the firm that makes it is Acme", Acme."""
@@ -281,7 +290,11 @@ class Clauses:
             return None
         sides = [w for w in verb.kids("nsubj", "attr", "acomp") if w is not noun]
         other = self._mentions.one(sides[0]) if sides and noun.dep in ("nsubj", "attr") else None
-        return other if other and (other.specific or not other.article) else None
+        return (
+            other
+            if other and other.shape != "adjective" and (other.specific or not other.article)
+            else None
+        )
 
 
 def _heads_clause(word: Word) -> bool:

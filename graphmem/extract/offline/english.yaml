@@ -209,8 +209,7 @@ organ_nouns: [government, parliament, cabinet, senate, board, council, administr
 # "The Orion team" is one thing, and no attribute of Orion.
 container_nouns: [team, squad, project, plan, tier, service, app, account, office, department,
   group, wiki, server, cluster, database, repo, pipeline, store, branch, site, platform, product,
-  system, contract, model, building, warehouse, lab, program, programme, campaign, release, sauce,
-  airport]
+  system, contract, model, building, warehouse, lab, program, programme, campaign, release]
 # "Our API" is a thing with facts of its own, where "our SLA" is an attribute.
 system_acronyms: [api, ci, crm, erp, sdk, cli, vpn, cdn]
 # "Ticket 42" is a name.

@@ -76,14 +76,8 @@ class Mentions:
         if word.token.form == "word" and is_function_word(word.lower):
             meant = self._pronoun(word)
             return meant and replace(meant, pronoun=True)
-        if (
-            word.token.text.isupper()
-            and word.token.text.isalpha()
-            and word.kids("poss")
-            and word.dep == "nsubj"
-            and word.lower not in words("system_acronyms")
-        ):
-            return self._common(word, word)  # "our SLA"
+        if _is_attribute_acronym(word):
+            return self._common(word, word)
         if word.token.form in ("name", "value"):
             named = self._name(word, [] if self._title(word) else self._modifiers(word))
             return replace(named, attached=self.attached(word))
@@ -117,14 +111,18 @@ class Mentions:
         if pair := self.apposition(word):
             name, described = pair
             kind = self._kind_of_noun(described.noun) or name.kind
-            if described.article == "a" and "new" in described.qualifiers:  # "has a new CEO, Ana"
-                return replace(name, kind=kind, role=described.role, noun=described.noun)
-            return replace(name, kind=kind)
+            # The description stays with the name, for "has a new CEO, Ana".
+            return replace(
+                name, kind=kind, role=described.text.lower().split("'s ")[-1], noun=described.noun
+            )
         mention = self.phrase(word)
         if not mention or mention.shape != "common":
             return mention
         for clause in word.kids("acl"):  # "a dog named Rex"
             names = clause.kids("oprd", "dobj", "attr")
+            names += [
+                w for link in clause.kids("prep") if link.lower == "as" for w in link.kids("pobj")
+            ]
             if names and self._lexicon.verb(clause.lower) in words("naming_verbs"):
                 named = self.phrase(names[0])
                 return named and replace(mention, text=named.text, shape="name", kind=None)
@@ -291,13 +289,15 @@ class Mentions:
     def _is_slot_position(self, target: Word) -> bool:
         """ "The language of Peru is Spanish" asks about Peru; "speaks the language of" does not."""
         noun = target.head.head if target.head else None
-        verb = noun.head if noun else None
-        if noun and noun.dep == "appos":
-            return True
-        if not noun or not verb or self._lexicon.verb(verb.lower) != "be":
+        return bool(noun and (noun.dep == "appos" or self._faces_name(noun)))
+
+    def _faces_name(self, noun: Word) -> bool:
+        """Whether "is" equates this noun with a name or a value."""
+        verb = noun.head
+        if not verb or self._lexicon.verb(verb.lower) != "be" or noun.dep not in ("nsubj", "attr"):
             return False
         others = [w for w in verb.kids("nsubj", "attr", "acomp") if w is not noun]
-        return noun.dep in ("nsubj", "attr") and any(w.token.form == "name" for w in others)
+        return any(w.token.form in ("name", "value") for w in others)
 
     def _with_leading_name(self, mention: Mention, parts: list[Word]) -> Mention:
         """In "the Pro plan price", the price may belong to the Pro plan."""
@@ -305,10 +305,23 @@ class Mentions:
             (i + 1 for i, w in enumerate(parts[:-1]) if w.lower in words("container_nouns") and i),
             default=int(parts[0].token.form == "name" and len(parts) > 1),
         )
-        if not cut:
+        national = cut == 1 and mention.article == "a" and self._lexicon.is_a("adj", parts[0].lower)
+        if not cut or national:  # "a Danish pilot" belongs to nobody
             return mention
-        if mention.noun in words("container_nouns") and parts[0].token.form == "name":
+        # With no article, "Dijon mustard" is a name, but "Norvik headcount is 90" has an owner.
+        bare = not mention.article and mention.kind == "thing" and not self._faces_name(parts[-1])
+        whole = bare or mention.noun in words("container_nouns")
+        if whole and parts[0].token.form == "name" and mention.article != "a":
             return replace(mention, shape="name", role="")
         name = self._slice(parts[:cut])
         owner = Mention(name, kind=self._kind_of_name(name) if cut == 1 else "thing")
         return replace(mention, role=self._slice(parts[cut:]).lower(), owner=owner)
+
+
+def _is_attribute_acronym(word: Word) -> bool:
+    """ "Our SLA is 99%" and "has a GDP of $2bn" use capitals as a common noun."""
+    text = word.token.text
+    if not (text.isupper() and text.isalpha()) or word.lower in words("system_acronyms"):
+        return False
+    measured = any(link.lower == "of" for link in word.kids("prep"))
+    return measured or (word.dep == "nsubj" and bool(word.kids("poss")))

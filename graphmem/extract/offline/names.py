@@ -1,9 +1,9 @@
 """Where names start and stop. Each becomes one token, so its words cannot mislead the parser."""
 
 from graphmem.extract.offline.english import Lexicon, is_function_word, singular, words
+from graphmem.extract.offline.titles import fold_countries, join_quoted
 from graphmem.extract.offline.tokens import Token, join, phrase_at
 
-_QUOTES = {'"': '"', "“": "”", "‘": "’", "'": "'", "`": "`"}
 _SINGULAR_VERBS = ("is", "was", "has")
 _TITLE_LINKS = ("in", "on", "at", "to", "for", "from", "with", "and", "a", "the", "by")
 _NOTHING = Token(" ", 0, 0, "")
@@ -18,29 +18,7 @@ def is_known_place(name: str) -> bool:
 
 
 def join_names(text: str, tokens: list[Token], lexicon: Lexicon) -> list[Token]:
-    return _Names(text, _quoted(text, tokens), lexicon).joined()
-
-
-def _quoted(text: str, tokens: list[Token]) -> list[Token]:
-    """A short quotation is a name. Other quotation marks are dropped."""
-    kept: list[Token] = []
-    index = 0
-    while index < len(tokens):
-        token = tokens[index]
-        index += 1
-        opens = token.text in _QUOTES and not text[token.start - 1 : token.start].isalnum()
-        if opens:
-            ahead = [t.text for t in tokens[index : index + 9]]
-            length = ahead.index(_QUOTES[token.text]) if _QUOTES[token.text] in ahead else 0
-            inner = [t for t in tokens[index : index + length] if t.text not in (",", ".")]
-            if inner and not any(t.lower in words("auxiliaries", "pronouns") for t in inner[:2]):
-                kept.append(join(text, inner, "name"))
-                index += length + 1
-        elif token.text in ("'", "’") and kept and kept[-1].lower.endswith("s"):
-            kept.append(Token("'s", token.start, token.end, "'s"))
-        elif token.text not in "\"”'’`*_":
-            kept.append(token)
-    return kept
+    return fold_countries(_Names(text, join_quoted(text, tokens), lexicon).joined())
 
 
 class _Names:
@@ -113,6 +91,8 @@ class _Names:
             return not is_function_word(first.lower) or not second.text.isupper()
         if first.lower in words("person_nouns") and second.text == ",":
             return False
+        if self._opens_with_compound():
+            return False
         verb_follows = second.lower in words("auxiliaries") or self._is_finite(1)
         if first.lower in ("the", "a", "an"):
             return second.capital and self._is_titled(0)
@@ -138,6 +118,16 @@ class _Names:
             or is_known_place(first.lower)
         )
 
+    def _opens_with_compound(self) -> bool:
+        """In "Payment terms for Acme changed", "terms" is no verb, as one comes later."""
+        if not all(self._lexicon.is_a("noun", self._at(i).lower) for i in (0, 1)):
+            return False
+        if not self._at(1).text.islower() or is_function_word(self._at(1).lower):
+            return False
+        verb = 2 if self._at(2).lower not in ("for", "of") else self._run_end(3)
+        word = self._at(verb).lower
+        return word in words("auxiliaries") or (verb > 2 and self._is_finite(verb))
+
     def _is_finite(self, index: int) -> bool:
         word = self._at(index).text
         base = self._lexicon.verb(word)
@@ -151,14 +141,13 @@ class _Names:
             return False
         if self._at(start).lower in ("the", "a", "an"):
             return not any(self._is_role(i) for i in range(start, end))
-        return (
-            self._at(start).lower not in words("prepositions", "conjunctions", "auxiliaries")
-            and not (
-                self._at(start).lower in ("my", "our", "his", "her", "their", "its", "your")
-                and self._is_role(end - 1)
-            )
-            and not self._at(end - 1).text.isupper()
-        ) or self._at(end - 1).text.endswith(".")
+        first, last = self._at(start).lower, self._at(end - 1).text
+        if last.isupper():  # "Our CEO is", but "Made in the U.K. was"
+            return last.endswith(".")
+        owned = first in ("my", "our", "his", "her", "their", "its", "your") and self._is_role(
+            end - 1
+        )
+        return not owned and first not in words("prepositions", "conjunctions", "auxiliaries")
 
     def _title_end(self, start: int) -> int:
         end = index = start + 1
@@ -213,7 +202,10 @@ class _Names:
 
     def _after_particles(self, index: int) -> int:
         while (word := self._at(index).text) in words("name_particles") or (
-            len(word) == 2 and word.isalpha() and word.islower() and not self._lexicon.knows(word)
+            len(word) == 2
+            and word.isalpha()
+            and word.islower()
+            and not (is_function_word(word) or self._lexicon.verb(word))
         ):
             index += 1
         return index
@@ -322,7 +314,8 @@ class _Names:
         last = more_names and phrase_at(self._tokens, after + 1, words("countries"))
         if country or before == "," or (following.text == "," and more_names and not last):
             return False
-        if is_given_name(self._at(start).lower) or is_given_name(second[0]):
+        region = self._at(end - 1).lower in words("plain_classifiers")
+        if (is_given_name(self._at(start).lower) and not region) or is_given_name(second[0]):
             return False
         if (
             following.lower in words("auxiliaries")
@@ -330,7 +323,7 @@ class _Names:
             or following.lower == "'s"
         ):
             fronted = self._at(0).lower in words("prepositions")
-            return self._in_subject(start) and not fronted
+            return before == "where" or (self._in_subject(start) and not fronted)
         return not self._is_common_noun(after)
 
     def _title_goes_on(self, start: int, end: int, after: int) -> bool:

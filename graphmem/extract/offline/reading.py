@@ -12,7 +12,7 @@ from graphmem.extract.offline.discourse import Discourse, Mention
 from graphmem.extract.offline.english import words
 from graphmem.extract.offline.masking import Sentence
 from graphmem.extract.offline.mentions import Mentions
-from graphmem.extract.offline.parsing import Parser, Word
+from graphmem.extract.offline.parsing import SUBJECTS, Parser, Word
 from graphmem.extract.offline.relations import Link, Relations, coin, spare
 from graphmem.extract.offline.roles import Roles, slot
 from graphmem.extract.offline.timing import Timing, timing
@@ -82,19 +82,21 @@ class Reader:
             if pair := mentions.apposition(word):
                 name, described = pair
                 if (
-                    described.owner
+                    (described.owner and (described.link or described.kind == "person"))
                     or described.attached
-                    or (described.article == "a" and not described.qualifiers)
+                    or (
+                        described.article == "a"
+                        and not described.qualifiers
+                        and name.shape == "name"
+                    )
                 ):
                     yield from filter(self._is_worth_keeping, self._roles.equate(name, described))
-            following = tree[word.index + 1 : word.index + 3]
-            if word.token.form == "name" and len(following) == 2 and following[0].lower == ",":
-                country = following[1].lower in words("countries") and word.lower not in words(
-                    "countries"
-                )
-                inner, outer = mentions.phrase(word), country and mentions.phrase(following[1])
-                if country and inner and outer and inner.kind != "person":
-                    yield Link(inner, coin("is in"), outer)
+            name = mentions.phrase(word) if word.token.form == "name" else None
+            if name and word.token.country:
+                yield Link(name, coin("is in"), Mention(word.token.country, kind="place"))
+            if name and word.dep in SUBJECTS and name.kind != "person":
+                places = [m for link, m in name.attached[:1] if link == "in" and m.shape == "name"]
+                yield from (Link(name, coin("is in"), place) for place in places)
 
     def _proposals(
         self, said: list[tuple[Link, Clause]], sentence: Sentence, at: datetime

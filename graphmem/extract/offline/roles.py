@@ -45,7 +45,7 @@ def _narrowed(role: Mention) -> Mention:
 
 
 def _can_own(mention: Mention) -> bool:
-    return mention.shape == "name" or mention.article == "the" or mention.link == "'s"
+    return mention.shape == "name" or mention.article == "the" or bool(mention.owner)
 
 
 class Roles:

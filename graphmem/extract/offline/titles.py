@@ -1,9 +1,10 @@
-"""Names that only their place in the sentence gives away, found before any word is set aside."""
+"""Names that their place in the sentence or their punctuation gives away."""
 
 from graphmem.extract.offline.english import is_function_word, words
 from graphmem.extract.offline.tokens import Token, join
 
 _LONGEST = 12
+_QUOTES = {'"': '"', "“": "”", "‘": "’", "'": "'", "`": "`"}
 
 
 def join_titles(text: str, tokens: list[Token]) -> list[Token]:
@@ -40,7 +41,7 @@ def _is_title(tokens: list[Token]) -> bool:
 
 def _is_bare_term(tokens: list[Token]) -> bool:
     """A subject in lower case with no article, which the parser tends to take apart."""
-    plain = words("openers", "vague_nouns")
+    plain = words("openers") if len(tokens) > 1 else words("openers", "vague_nouns")
     return len(tokens) <= 3 and all(
         t.text.isalpha()
         and t.text.islower()
@@ -48,3 +49,42 @@ def _is_bare_term(tokens: list[Token]) -> bool:
         and t.lower not in plain
         for t in tokens
     )
+
+
+def fold_countries(tokens: list[Token]) -> list[Token]:
+    """Fold the country of "in Graz, Austria" into the town, so that it is no second object."""
+    for index in reversed(range(1, len(tokens) - 2)):
+        if index + 2 >= len(tokens):
+            continue
+        before, town, comma, country = tokens[index - 1 : index + 3]
+        listed = [token.form for token in tokens[index + 4 : index + 5]] == ["name"] and tokens[
+            index + 3
+        ].lower in ("and", ",")
+        placed = before.lower in ("in", "at", "to", "from", "of", ",") and town.form == "name"
+        inside = country.lower in words("countries") and town.lower not in words("countries")
+        if placed and inside and comma.text == "," and not listed:
+            town.country = country.text
+            del tokens[index + 1 : index + 3]
+    return tokens
+
+
+def join_quoted(text: str, tokens: list[Token]) -> list[Token]:
+    """A short quotation is a name. Other quotation marks are dropped."""
+    kept: list[Token] = []
+    index = 0
+    while index < len(tokens):
+        token = tokens[index]
+        index += 1
+        opens = token.text in _QUOTES and not text[token.start - 1 : token.start].isalnum()
+        if opens:
+            ahead = [t.text for t in tokens[index : index + 9]]
+            length = ahead.index(_QUOTES[token.text]) if _QUOTES[token.text] in ahead else 0
+            inner = [t for t in tokens[index : index + length] if t.text not in (",", ".")]
+            if inner and not any(t.lower in words("auxiliaries", "pronouns") for t in inner[:2]):
+                kept.append(join(text, inner, "name"))
+                index += length + 1
+        elif token.text in ("'", "’") and kept and kept[-1].lower.endswith("s"):
+            kept.append(Token("'s", token.start, token.end, "'s"))
+        elif token.text not in "\"”'’`*_":
+            kept.append(token)
+    return kept

@@ -45,6 +45,8 @@ class Token:
     form: Form = "word"
     unit: str = ""
     """For a value: what it counts or measures."""
+    country: str = ""
+    """For a place: the country that followed it, as in "Graz, Austria"."""
 
     @property
     def capital(self) -> bool:
