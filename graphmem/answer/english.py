@@ -18,6 +18,7 @@ class English(NamedTuple):
     contrasts: list[str]
     sizes: dict[str, int]
     phrasal: dict[str, str]
+    whereabouts: list[str]
     past: dict[str, str]
     forms: dict[str, str]
     unstemmed: dict[str, str]
@@ -39,6 +40,7 @@ def english() -> English:
         data["contrasts"].split(),
         {noun: size for size, nouns in enumerate(data["sizes"]) for noun in nouns.split()},
         data["phrasal"],
+        data["whereabouts"],
         {form: line.split()[0] for line in data["irregular"] for form in line.split()[1:]},
         data["forms"],
         {form: word for word, forms in data["unstemmed"].items() for form in forms.split()},
@@ -70,7 +72,7 @@ def is_past(word: str) -> bool:
 
 def is_doer(noun: str) -> bool:
     """Whether a noun names whoever does its verb: "founder", "supervisor"."""
-    return noun.removesuffix("s").endswith(("er", "or"))
+    return noun.removesuffix("s").endswith(("er", "or")) or among(noun, "doers")
 
 
 @lru_cache(maxsize=20_000)

@@ -29,6 +29,10 @@ classes:
     primary main type types kind kinds sort form many part member according
   # Before a bare "of" they add nothing: "the post of treasurer".
   offices: position post role title office rank
+  # Like "manager", they name whoever does something, though no ending shows it.
+  doers: boss ceo chief head lead
+  # They name a relation, and say that it leads to a place.
+  places: birthplace hometown origin
   # A predicate with one of these puts its subject in a class.
   classifying: associate type kind category class genre breed species model position
   continents: africa antarctica asia europe north_america south_america oceania
@@ -52,6 +56,9 @@ kinds:
 
 # Nouns for places, from small to large.
 sizes: [city town village, country nation, continent]
+
+# What a predicate that is a bare noun of place, such as `city`, says of its subject.
+whereabouts: [lives in, based in, located in]
 
 # Two words that mean one. The first may be in any form.
 phrasal:
@@ -105,7 +112,7 @@ synonyms:
 # Words that are close in meaning and yet never stand for each other.
 contrasts: >-
   son daughter brother sister aunt uncle grandmother grandfather cousin sibling parent
-  friend buyer seller height weight width length first last start end
+  state government friend buyer seller height weight width length first last start end
 
 # A verb, then its irregular past forms.
 irregular:

@@ -88,8 +88,10 @@ class Fitter:
         cues = [w for w in words if w.text != "where" and not _is_second_cue(w, nouns)]
         match = self._matcher.match(hop.relation, hop.forward, cues)
         support = max(match.support, *(self._implied(word, hop) for word in words))
-        if support < NAMES_A_HOP:
+        if support < NAMES_A_HOP or _misplaced(match, hop):
             return inf
+        if match.cue is None:
+            match = match._replace(support=support)
         credits = {word.at: self._credit(word, hop, match, bool(nouns)) for word in words}
         if self._question.asking == "where":
             # "Where is the country of ...?" asks for one place, not two.
@@ -111,9 +113,8 @@ class Fitter:
             return 0.0
         if kind_named(word.text) == "any":
             return 0.0
-        size = place_size(word.text)
-        enclosing = hop.locates and size is not None and size > self._size(hop.near)
-        return 0.9 if enclosing and hop.near.kind in (None, "place") and size > 0 else 0.45
+        larger = (place_size(word.text) or 0) > self._size(hop.near)
+        return 0.9 if hop.locates and larger and hop.near.kind in (None, "place") else 0.45
 
     def _credit(self, word: Word, hop: Hop, match: Match, has_noun: bool) -> float:
         if word.text == "where":
@@ -168,18 +169,19 @@ class Fitter:
         if match.cue and match.cue.phrase == word.phrase and match.support < _WHOLE:
             return _FATAL  # The "billing contact" is not the "account contact".
         if self._vocabulary.kind(word.text):
-            decisive = (word.relational or word.asked) and self._sort(word, hop) == 0
+            named = match.cue is not None and match.cue.phrase == word.phrase
+            decisive = (word.relational or word.asked or named) and self._sort(word, hop) == 0
             return _FATAL if decisive else 0.5
         if word.proper:
             return _FATAL
         after = next((w for w in words if (w.phrase, w.at) == (word.phrase, word.at + 1)), None)
         if after and is_vague(after.text) and (match.cue or not word.relational):
             return 0.4  # "the political body"
-        if after and word.text.endswith(_ADJECTIVES) and match.support >= _WHOLE:
+        if after and word.text.endswith(_ADJECTIVES) and not word.relational:
             return 0.4
         if word.asked:
             return _FATAL if hop.far_kinds else 0.6
-        if word.relational:
+        if word.relational or (is_doer(word.text) and self._vocabulary.names_a_relation(word.text)):
             return _FATAL
         return 0.8 if self._vocabulary.names_a_relation(word.text) else 0.5
 
@@ -189,8 +191,10 @@ class Fitter:
         if is_light(word.text):
             return 0.1
         # "The sport that Ila excels at": the noun names the relation, and the verb only links it.
-        cue = match.cue
-        linking = cue is None or not (_is_full_verb(cue) or _makes_a_hop(cue))
+        if (cue := match.cue) is None:
+            linking = match.support >= _WHOLE
+        else:
+            linking = not (_is_full_verb(cue) or _makes_a_hop(cue))
         if not linking:
             return _FATAL
         return 1.0 if self._vocabulary.names_a_relation(word.text) else 0.5
@@ -219,6 +223,12 @@ def _is_second_cue(word: Word, nouns: set[int]) -> bool:
     if not nouns or word.relational or word.asked or is_vague(word.text):
         return False
     return word.verb or word.at < min(nouns)
+
+
+def _misplaced(match: Match, hop: Hop) -> bool:
+    """A "birthplace" is where something was founded, not who founded it."""
+    placing = match.cue is not None and among(match.cue.text, "places")
+    return placing and hop.forward and not (hop.relation.placed or "place" in hop.far_kinds)
 
 
 def _is_classifying(hop: Hop) -> bool:

@@ -108,7 +108,8 @@ class Matcher:
         if (known := self._alike.get((word, term))) is None:
             known = likeness(word, term)
             if known is None:
-                known = _GUESSED * ramp(self.cosine(word, term), 0.45, 0.75)
+                # Below about 0.7 lie mere neighbours: a dentist and a doctor, a cat and a dog.
+                known = _GUESSED * ramp(self.cosine(word, term), 0.6, 0.82)
             self._alike[word, term] = known
         return known
 

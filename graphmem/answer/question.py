@@ -175,7 +175,7 @@ class _Grammar:
             return False
         if is_past(word) or phrasal(word, after):
             return True
-        if after in ("of", _OWNS) or kind_named(word):
+        if after == _OWNS or (after == "of" and self._token(at + 2)) or kind_named(word):
             return False
         if among(before, "joiners") or before == ",":
             return bool({at - 2, at - 3} & self._verbs)
@@ -193,7 +193,15 @@ class _Grammar:
         if word.endswith("s") and not word.endswith(("ss", "us")) and at < self._centre:
             return not among(after, "be") and not among(after, "do")
         waiting = any(among(token, "do") for token in self._tokens[: self._centre])
+        # In "What is Ila's son afraid of?" the adjective does a verb's work.
+        waiting |= among(after, "prepositions") and at + 2 == len(self._tokens) and self._owned(at)
         return at > self._centre and waiting and not _is_content(after)
+
+    def _owned(self, at: int) -> bool:
+        """Whether the word ends a run that follows "'s"."""
+        while _is_content(self._token(at)):
+            at -= 1
+        return self._token(at) == _OWNS
 
     def _name_modifies(self) -> bool:
         """As in "the Acme account contact"."""

@@ -92,6 +92,8 @@ def _describe(definition: Definition, ontology: Ontology) -> Relation:
             wordings += _between(_words(said), inverse)
         for said in predicate.inverse_wordings:
             wordings += _between(_words(said), not inverse)
+    if len(name) == 1 and kind_named(name[0]) == "place":
+        wordings += [w for said in english().whereabouts for w in _between(_words(said), False)]
     object_kind = object_kind or (kind_named(name[-1]) if name else None)
     forward = [w.text for w in wordings if w.object is Role.OBLIQUE]
     return Relation(

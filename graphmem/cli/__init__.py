@@ -19,6 +19,7 @@ _AREAS = [
     "reading",
     "recalling",
     "asking",
+    "viewing",
     "entities",
     "importing",
     "deriving",

@@ -1,0 +1,109 @@
+"""Which fact versions a page shows. Every read is limited, so a crowded entity costs no more."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from itertools import chain, zip_longest
+from typing import NamedTuple
+
+from graphmem.graph.lanes import slot_prefix
+from graphmem.graph.view import View
+from graphmem.names import VALUE
+from graphmem.rows import EntityRow, FactRow
+from graphmem.stores.protocol import Key
+from graphmem.stores.tables import AFTER_ALL
+
+_VERSIONS = 10
+"""Versions read for each entity that the page has room for."""
+_PREDICATES = 24
+
+
+class Gathered(NamedTuple):
+    rows: list[FactRow]
+    """Versions of any commit up to the view's, forgotten ones too."""
+    partial: bool
+    """The neighbourhood holds more."""
+
+
+def gather(view: View, centre: list[str], *, hops: int, limit: int) -> Gathered:
+    """Versions among at most `limit` entities near the centre or, with none, the newest."""
+    picker = _Picker(view, centre, limit)
+    if not centre:
+        picker.take(picker.newest())
+    frontier = centre
+    for hop in range(hops if centre else 0):
+        before = set(picker.entities)
+        picker.take(picker.around(frontier, thorough=hop == 0))
+        reached = view.ledger.find(EntityRow, "id", picker.entities - before)
+        frontier = sorted(row.id for row in reached if row.kind != VALUE)
+    return Gathered(picker.versions(), picker.partial)
+
+
+class _Picker:
+    def __init__(self, view: View, centre: list[str], limit: int) -> None:
+        self._view = view
+        self._limit = limit
+        self._reads = limit * _VERSIONS
+        self._rows: dict[str, FactRow] = {}
+        self.entities = set(centre)
+        self.partial = False
+
+    def newest(self) -> list[FactRow]:
+        return self._scan("id", [("", AFTER_ALL)], backwards=True)
+
+    def around(self, ids: list[str], *, thorough: bool) -> list[FactRow]:
+        """What holds at the view's time comes first, and no one predicate crowds out the rest."""
+        if not ids:
+            return []
+        current = self._view.around(ids, limit=self._limit)
+        if thorough and len(current) >= self._limit:
+            for definition in self._view.catalog.definitions()[:_PREDICATES]:
+                current += self._view.around(ids, predicate=definition.name, limit=self._limit)
+        prefixes = [slot_prefix(id, None) for id in ids]
+        past = self._scan("lane", [(prefix, prefix + AFTER_ALL) for prefix in prefixes])
+        past += self._scan("object_id", [(id, id + " ") for id in ids])
+        return [*_in_turns(current), *_in_turns(past)]
+
+    def take(self, rows: Iterable[FactRow]) -> None:
+        for row in rows:
+            ends = self.entities | {row.subject_id, row.object_id}
+            if len(ends) <= self._limit and len(self._rows) < self._reads:
+                self.entities = ends
+                self._rows[row.id] = row
+            elif row.id not in self._rows:
+                self.partial = True
+
+    def versions(self) -> list[FactRow]:
+        """What was taken, with its other versions, so that the sliders find no false gap."""
+        triples = {(row.lane, row.object_id) for row in self._rows.values()}
+        lanes = sorted({lane for lane, _ in triples})
+        found = self._scan("lane", [(lane, lane + " ") for lane in lanes], limit=self._limit * 5)
+        more = [r for r in found if (r.lane, r.object_id) in triples and r.id not in self._rows]
+        self.partial |= len(more) > self._reads
+        return sorted([*self._rows.values(), *more[: self._reads]], key=lambda row: row.id)
+
+    def _scan(
+        self,
+        field: str,
+        ranges: list[tuple[Key, Key]],
+        *,
+        limit: int | None = None,
+        backwards: bool = False,
+    ) -> list[FactRow]:
+        ledger, limit = self._view.ledger, limit or self._reads
+        rows = ledger.store.scan(
+            FactRow, ledger.namespace, field, ranges, limit=limit, backwards=backwards
+        )
+        # A lane starts with its subject.
+        counts = Counter(row.object_id if field == "object_id" else row.subject_id for row in rows)
+        self.partial |= max(counts.values(), default=0) >= limit or (
+            backwards and len(rows) >= limit
+        )
+        return [row for row in rows if row.created <= self._view.commit]
+
+
+def _in_turns(rows: list[FactRow]) -> list[FactRow]:
+    """One of each predicate, then another of each, the latest first."""
+    groups = defaultdict(list)
+    for row in sorted(rows, key=lambda row: (-row.t_valid, row.id)):
+        groups[row.predicate].append(row)
+    return [row for row in chain.from_iterable(zip_longest(*groups.values())) if row is not None]
