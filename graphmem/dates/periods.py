@@ -122,7 +122,7 @@ def _is_date(text: str, period: Period) -> bool:
         return False
     if core.isdigit():
         counted = _COUNTED.match(text, period.span[1]) and period.span[0] > 0
-        counted = counted or _TO_NUMBER.match(text, period.span[1])
+        counted = counted or bool(_TO_NUMBER.match(text, period.span[1]))
         return bool(lead) and lead not in _BEFORE_NUMBERS and not counted
     if re.search(r"\b(?:of|early|mid|late)\b", core, re.I):
         return True

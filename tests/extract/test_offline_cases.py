@@ -4,13 +4,24 @@ import pytest
 
 from benchmarks.extraction import CASES, failures, read_cases
 from graphmem import Memory
+from graphmem.extract.offline import SpacyExtractor
+from tests.recall.support import WordEmbedder
 
 ALL = [case for path in sorted(CASES.glob("text*.jsonl")) for case in read_cases(path)]
 
 
-@pytest.mark.parametrize("case", ALL, ids=lambda case: case["name"])
-def test_text_gives_the_right_timeline(case, tmp_path):
-    with Memory(str(tmp_path / "memory.db")) as memory:
+@pytest.fixture(scope="module")
+def open_case(tmp_path_factory):
+    """One file and one extractor for all cases. No check here reads a vector."""
+    path = str(tmp_path_factory.mktemp("cases") / "memory.db")
+    models = {"extractor": SpacyExtractor(), "embedder": WordEmbedder()}
+    with Memory(path, **models):  # an open connection spares a checkpoint after each case
+        yield lambda number: Memory(path, namespace=f"case-{number}", **models)
+
+
+@pytest.mark.parametrize(("number", "case"), list(enumerate(ALL)), ids=[c["name"] for c in ALL])
+def test_text_gives_the_right_timeline(number, case, open_case):
+    with open_case(number) as memory:
         assert failures(case, memory) == []
 
 

@@ -74,7 +74,14 @@ class Actions:
             known.subject is subject or target.specific or target.owner or target.article == "the"
         ):
             return known
-        if clause.verb in words("idle_verbs") and not (subject.specific and target.specific):
+        trade = (
+            clause.verb == "make"
+            and clause.tense == "present"
+            and not (subject.pronoun or target.pronoun)
+        )
+        if clause.verb in words("idle_verbs") and not (
+            subject.specific and (target.specific or trade)
+        ):
             return None
         return Link(subject, coin(clause.wording, phrase=_phrase(clause)), target)
 

@@ -187,7 +187,7 @@ class Clauses:
             and verb.kids("agent")
             and before.dep == "pobj"
         ):
-            return self._mentions.all(before)  # "plays for Porto managed by Ana"
+            return self._mentions.all(before)  # "works at Tolva led by Ana"
         if head and verb.dep in ("acl", "relcl") and not head.is_verb:
             described = self._mentions.one(head.head if head.dep == "appos" and head.head else head)
             # "Sushi is a dish made in Japan" is about sushi.
@@ -273,7 +273,7 @@ class Clauses:
                 self._mentions.one(w) for w in self._tree[: where.index] if w.token.form == "name"
             ]
             return next((m for m in reversed(named) if m and m.kind != "person"), None)
-        # "Tarn has one runway and the length is 900 m": the length is Tarn's.
+        # "Tarn has one office and the rent is 900 euros": the rent is Tarn's.
         subjects = host.kids(*SUBJECTS) if host is not verb else []
         valued = any(w.token.form == "value" for w in verb.kids("attr"))
         topic = self._mentions.one(subjects[0]) if subjects and valued else None

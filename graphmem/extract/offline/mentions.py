@@ -93,7 +93,14 @@ class Mentions:
             name = " ".join(
                 [link.lower, *(w.lower for w in inner[:1] if w.index == link.index + 1)]
             )
-            for target in link.kids("pobj") or [t for w in inner[:1] for t in w.kids("pobj")]:
+            gerunds = [
+                w
+                for w in link.kids("pcomp")
+                if w.tag == "VBG" and not w.children and link.lower == "for"
+            ]
+            for target in (
+                link.kids("pobj") or gerunds or [t for w in inner[:1] for t in w.kids("pobj")]
+            ):
                 if name != "of" or word.is_verb or word.tag == "JJ":
                     found += [(name, mention) for mention in self.all(target)]
                 for item in self.items(target):
@@ -323,5 +330,7 @@ def _is_attribute_acronym(word: Word) -> bool:
     text = word.token.text
     if not (text.isupper() and text.isalpha()) or word.lower in words("system_acronyms"):
         return False
+    if word.lower in words("site_nouns") or (word.dep == "attr" and word.kids("det")):
+        return True
     measured = any(link.lower == "of" for link in word.kids("prep"))
     return measured or (word.dep == "nsubj" and bool(word.kids("poss")))

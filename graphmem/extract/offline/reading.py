@@ -91,12 +91,12 @@ class Reader:
                     )
                 ):
                     yield from filter(self._is_worth_keeping, self._roles.equate(name, described))
-            name = mentions.phrase(word) if word.token.form == "name" else None
-            if name and word.token.country:
-                yield Link(name, coin("is in"), Mention(word.token.country, kind="place"))
-            if name and word.dep in SUBJECTS and name.kind != "person":
-                places = [m for link, m in name.attached[:1] if link == "in" and m.shape == "name"]
-                yield from (Link(name, coin("is in"), place) for place in places)
+            named = mentions.phrase(word) if word.token.form == "name" else None
+            if named and word.token.country:
+                yield Link(named, coin("is in"), Mention(word.token.country, kind="place"))
+            if named and word.dep in SUBJECTS and named.kind != "person":
+                places = [m for link, m in named.attached[:1] if link == "in" and m.shape == "name"]
+                yield from (Link(named, coin("is in"), place) for place in places)
 
     def _proposals(
         self, said: list[tuple[Link, Clause]], sentence: Sentence, at: datetime

@@ -81,7 +81,13 @@ class Relations:
         personal = role.noun in words("person_nouns", "kin_nouns")
         if personal and holder.shape == "name" and not holder.kind:
             holder = replace(holder, kind="person")
-        if link := self.known(holder, [f"{name} of"], owner):
+        link = self.known(holder, [f"{name} of"], owner)
+        # "The architect of the hall" designed it. "The architect for Billing" holds a post.
+        if (
+            link
+            and link.predicate
+            and (role.link != "at" or not personal or link.predicate.cardinality == "one")
+        ):
             return link
         one = not several and role.noun not in words("plural_nouns")
         verb = "are" if role.plural and name == role.role else "is"

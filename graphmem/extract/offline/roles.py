@@ -19,6 +19,10 @@ def slot(role: Mention, obliques: Obliques = ()) -> Mention | None:
         return None
     places = [*role.attached, *obliques]
     holders = [m for link in _OWNING for said, m in places if said == link and _can_own(m)]
+    if role.article == "the" and not holders:  # "the lead for onboarding"
+        holders = [
+            m for said, m in places if said == "for" and m.shape == "common" and not m.article
+        ]
     if role.owner and role.link == "'s" and holders:
         return _narrowed(role)
     if not holders:

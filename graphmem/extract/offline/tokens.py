@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal
 
 from graphmem.extract.offline.english import is_function_word, table, words
@@ -66,12 +67,19 @@ def join(text: str, tokens: list[Token], form: Form, unit: str = "") -> Token:
 
 def phrase_at(tokens: list[Token], index: int, phrases: frozenset[str], longest: int = 4) -> int:
     """The length of the longest of the phrases that starts here, or 0."""
+    if index >= len(tokens) or tokens[index].lower not in _first_words(phrases):
+        return 0
     found, phrase = 0, ""
     for length, token in enumerate(tokens[index : index + longest], start=1):
         phrase = f"{phrase} {token.lower}" if phrase else token.lower
         if phrase in phrases:
             found = length
     return found
+
+
+@cache
+def _first_words(phrases: frozenset[str]) -> frozenset[str]:
+    return frozenset(form for phrase in phrases for form in (phrase, phrase.split()[0]))
 
 
 def sentences(text: str) -> Iterator[tuple[int, int]]:
@@ -98,7 +106,7 @@ def _ends_sentence(text: str, match: re.Match[str]) -> bool:
         short = before.lower() in words("abbreviations") or _INITIALS.fullmatch(before.lower())
         month = after[:1].isdigit() and before.istitle() and len(before) <= 4
         ordinal = before.isdigit() and len(before) == 1 and after.isupper() and len(after) > 1
-        if "." in before and after[:1].isupper():  # "... is in the U.S. Asian Americans are ..."
+        if "." in before and after[:1].isupper():  # "... is in the U.K. Dana is ..."
             whole = _HAS_VERB.search(text, max(0, match.start() - 80), match.start())
             opens = opens or bool(whole and _OPENS_CLAUSE.match(text, match.end()))
         return opens or not (short or month or ordinal)
