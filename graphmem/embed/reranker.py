@@ -1,12 +1,15 @@
 """Rerankers: a query and texts in, a relevance for each text out."""
 
+import threading
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from graphmem.embed.onnx_model import OnnxModel
+from graphmem.embed.onnx_model import switch_off_telemetry
+from graphmem.errors import ModelError
+from graphmem.extras import import_extra
 
 
 class Reranker(Protocol):
@@ -15,13 +18,33 @@ class Reranker(Protocol):
 
 
 class CrossEncoder:
-    """A cross-encoder from the Hugging Face hub with `onnx/model.onnx`, fetched at first use."""
+    """`model` is a name on the Hugging Face hub or a folder. It needs `sentence-transformers`."""
 
     def __init__(self, model: str = "cross-encoder/ms-marco-MiniLM-L6-v2") -> None:
-        self._model = OnnxModel(model, max_tokens=320)
+        self._model = model
+        self._lock = threading.Lock()
+        self._loaded: Any = None
 
     def score(self, query: str, texts: Sequence[str]) -> NDArray[np.float32]:
-        scores = np.empty(len(texts), dtype=np.float32)
-        for positions, logits in self._model.run([(query, text) for text in texts]):
-            scores[positions] = logits[:, -1]
-        return scores
+        # Encoding changes the tokenizer's settings, so threads take turns.
+        with self._lock:
+            if self._loaded is None:
+                self._loaded = self._load()
+            scores = self._loaded.predict(
+                [(query, text) for text in texts], show_progress_bar=False
+            )
+        return np.asarray(scores, dtype=np.float32)
+
+    def _load(self) -> Any:
+        switch_off_telemetry()
+        load = import_extra("sentence_transformers").CrossEncoder
+        try:
+            try:
+                return load(self._model, local_files_only=True)
+            except (OSError, ValueError):
+                return load(self._model)
+        except Exception as error:  # A model can fail in any of five libraries.
+            raise ModelError(
+                f"cannot load the cross-encoder {self._model}: {' '.join(str(error).split()):.300} "
+                "Check its name, and the connection to the Hugging Face hub."
+            ) from error

@@ -18,8 +18,9 @@ from graphmem.recall import embedding, pins, rerank, vectors
 from graphmem.recall.cache import INDEXES
 from graphmem.recall.columns import Array
 from graphmem.recall.passages import visible
+from graphmem.recall.query import without_names
 from graphmem.recall.results import Recall
-from graphmem.recall.scope import Filters
+from graphmem.recall.scope import Filters, Scope
 from graphmem.recall.scored import Tuning
 from graphmem.recall.search import Request, Search
 from graphmem.recall.wordings import Wordings
@@ -78,7 +79,7 @@ class Recalling(Base):
         centre = [] if about is None else view.entities(checks.name(about, "about"))
         request = Request(
             text=text,
-            vector=self._query_vector(view, text),
+            vectors=self._query_vectors(view, text),
             limit=max(2 * limit, rerank.POOL) if reranker else limit,
             about=centre[0].name if centre else about or "",
             about_ids=[entity.id for entity in centre],
@@ -89,8 +90,8 @@ class Recalling(Base):
             tuning=self._tuning,
         )
         with INDEXES.using(self._ledger, view.head) as index:
-            if request.vector is not None:
-                index.matrix.check_width(len(request.vector))
+            for vector in request.vectors:
+                vectors.check_width(index.matrix.width, len(vector))
             facts, episodes, pinned, span, pending = Search(index, view, request).run()
         if reranker:
             facts = rerank.reranked(reranker, text, facts)[:limit]
@@ -173,13 +174,14 @@ class Recalling(Base):
                 self.close()
                 raise
 
-    def _query_vector(self, view: View, text: str) -> Array | None:
+    def _query_vectors(self, view: View, text: str) -> list[Array]:
         vectors.check_embedder(view.head, self.namespace, self._embedder)
         if not text.strip() or not view.commit:
-            return None
+            return []
         embedding.catch_up(self._ledger, self._embedder, view.head, view.commit)
-        vector: Array = vectors.embed(self._embedder, [text])[0]
-        return vector
+        with INDEXES.using(self._ledger, view.head) as index:
+            asked = without_names(Scope(index, view, Filters()), text)
+        return list(vectors.embed(self._embedder, [text, asked] if asked else [text]))
 
     @cached_property
     def _embedder(self) -> Embedder:

@@ -88,9 +88,7 @@ def finish(
             progress(done, done + left)
         if not texts:
             return done
-        made = _make(embedder, texts)
-        index.matrix.check_width(made[1].shape[1])
-        _store(ledger, embedder, head.epoch, made)
+        _store(ledger, embedder, head.epoch, _make(embedder, texts))
         done += len(texts)
 
 

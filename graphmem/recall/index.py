@@ -100,8 +100,6 @@ class Index:
         before = len(self.matrix.vectors)
         expected = len(self.facts) + len(self.passages)
         for page in vectors.stored(ledger.store, ledger.namespace, since + 1, revision + 1):
-            for row in page:
-                self.matrix.check_width(row.width)
             digests, quantised = map(np.concatenate, zip(*map(vectors.unpack, page), strict=True))
             if before:
                 # This process may have made them.

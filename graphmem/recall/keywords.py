@@ -11,6 +11,7 @@ from graphmem.recall.words import stems
 
 _COUNT_BITS = 6
 _MOST = (1 << _COUNT_BITS) - 1
+_MOST_TERMS = 64
 _K1, _B = 1.2, 0.5
 
 
@@ -62,6 +63,10 @@ class Bm25:
         if term in self._keywords.terms and term not in self._frequencies:
             self._frequencies[term] = len(self.rows(term))
         return self._frequencies.get(term, 0)
+
+    def rarest(self, terms: Sequence[str]) -> list[str]:
+        """Those that occur, the rarest first, and no more than a long question has."""
+        return sorted(filter(self.frequency, terms), key=self.frequency)[:_MOST_TERMS]
 
     def weight(self, term: str) -> float:
         found = self.frequency(term)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from graphmem.errors import EmbedderMismatch
 from graphmem.recall.columns import NO_ROWS, Array, Column
+from graphmem.recall.vectors import check_width
 
 _BLOCK = 512
 """Rows widened to floats at a time, so that they stay in the processor's cache."""
@@ -20,16 +20,9 @@ class Matrix:
         self._sorted, self._order = NO_ROWS, NO_ROWS
         self._recent: dict[int, int] = {}
 
-    def check_width(self, width: int) -> None:
-        if self.width not in (0, width):
-            raise EmbedderMismatch(
-                f"the embedder gave {width} dimensions, but under the same name it gave "
-                f"{self.width} before; give the new model another name, and re-embed"
-            )
-
     def add(self, digests: Array, vectors: Array, expected: int = 0) -> None:
         """`expected` is how many there will be in all, which saves copying them as they come."""
-        self.check_width(vectors.shape[1])
+        check_width(self.width, vectors.shape[1])
         if not self.width:
             self.width = vectors.shape[1]
             self.vectors = Column(np.int8, self.width)
@@ -61,18 +54,10 @@ class Matrix:
             self._recent = {key: known + n for n, key in enumerate(self._digests[known:].tolist())}
 
     def cosines(self, query: Array, rows: Array) -> Array:
-        """NaN for a row of -1."""
-        if not self.width:
-            return np.full(len(rows), np.nan)
         whole = np.rint(query / max(np.abs(query).max(), 1e-30) * _LEVELS).astype(np.float32)
         products = np.empty(len(rows))
         for start in range(0, len(rows), _BLOCK):
             block = self.vectors.values.take(rows[start : start + _BLOCK], axis=0)
             products[start : start + _BLOCK] = block.astype(np.float32) @ whole
         products *= self._scales[rows] / max(float(np.linalg.norm(whole)), 1)
-        return np.where(rows < 0, np.nan, products)
-
-    def units(self, rows: Array) -> Array:
-        """Unit vectors, and zeros for a row of -1."""
-        scales = np.where(rows < 0, 0, self._scales[rows])
-        return np.asarray(self.vectors[rows] * scales[:, None])
+        return products

@@ -1,6 +1,7 @@
 """A query as it was understood: its words, the entities that it names, and its vector."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,7 +16,6 @@ from graphmem.recall.words import stems, words
 Span = tuple[int, int]
 """A half-open stretch of time."""
 
-_MOST_TERMS = 64
 _LONGEST_NAME = 8
 _WORDS_READ_FOR_NAMES = 200
 _POSSESSIVE = re.compile(r"(?<=\w)['’]s\b")
@@ -28,7 +28,11 @@ class Query:
     words: list[str]
     terms: list[str]
     """The stems that carry its topic."""
+    fact_terms: list[str]
+    """Without those of an event that only gave the time."""
     vector: Array | None
+    asked: Array | None
+    """The vector of the query without its names, which would drown what is asked about them."""
     entities: list[int]
     centre: list[int]
     """The entities that the caller asked about."""
@@ -45,30 +49,35 @@ class Query:
         return any(s[: len(p)] == p for p in phrases("asks_time") for s in starts)
 
 
-def topic_terms(scope: Scope, text: str) -> list[str]:
-    """Stop words count only in a query that has no other stored word."""
+def topic_terms(text: str) -> list[str]:
+    """Stop words count only in a text that has no other word."""
     found, stop_words = words(text), listed("stop_words")
-
-    def frequency(term: str) -> int:
-        return scope.facts.frequency(term) + scope.passages.frequency(term)
-
-    content = [word for word in found if word not in stop_words]
-    terms = [term for term in dict.fromkeys(stems(content or found)) if frequency(term)]
-    return sorted(terms, key=frequency)[:_MOST_TERMS]
+    return list(dict.fromkeys(stems([word for word in found if word not in stop_words] or found)))
 
 
 def named_entities(scope: Scope, text: str) -> list[int]:
-    """The entities whose names or aliases are in the text. The longest name at a place wins."""
+    """The entities whose names or aliases are in the text."""
+    return list(dict.fromkeys(e for _, entities in _phrases(scope, text) for e in entities))
+
+
+def without_names(scope: Scope, text: str) -> str | None:
+    """What is asked about the entities, or None if it has no names or nothing but names."""
+    phrases = list(_phrases(scope, text))
+    rest = " ".join(phrase for phrase, entities in phrases if not entities)
+    return rest if words(rest) and any(entities for _, entities in phrases) else None
+
+
+def _phrases(scope: Scope, text: str) -> Iterator[tuple[str, list[int]]]:
+    """Names with their entities, and the words between them. The longest name at a place wins."""
     tokens = text.split()[:_WORDS_READ_FOR_NAMES]
-    found: list[int] = []
     start = 0
     while start < len(tokens):
         for end in range(min(len(tokens), start + _LONGEST_NAME), start, -1):
-            if entities := _called(scope, " ".join(tokens[start:end]).strip(_PUNCTUATION)):
-                found += entities
+            phrase = " ".join(tokens[start:end])
+            if entities := _called(scope, phrase.strip(_PUNCTUATION)):
                 break
+        yield phrase, entities
         start = end
-    return list(dict.fromkeys(found))
 
 
 def _called(scope: Scope, phrase: str) -> list[int]:

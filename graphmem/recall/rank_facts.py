@@ -15,11 +15,13 @@ from graphmem.times import EARLIEST
 
 # What each signal adds at its fullest. Keywords and vectors each add up to about 1.
 _NAMED = 0.5
+_ASKED = 2.0
+"""Without the names in common, a cosine is about half as large."""
 _CENTRE = 1.5
 _SECOND_HOP = 0.3
 _WORDING = 0.25
 _RECENCY = 0.05
-_NEARNESS = 0.2
+_NEARNESS = 0.4
 _BOOST = 0.5
 
 _SMALL = 2000
@@ -47,8 +49,10 @@ class FactRanking:
     ) -> None:
         self._scope, self._query, self._wordings, self._tuning = scope, query, wordings, tuning
         self._facts, self._bm25 = scope.index.facts, scope.facts
-        self._terms = sorted(filter(self._bm25.frequency, query.terms), key=self._bm25.frequency)
-        self._whole = sum(map(self._bm25.weight, self._terms)) or 1.0
+        self._terms = self._bm25.rarest(query.fact_terms)
+        # Words that no fact has count a little too, or one common word would be a full match.
+        unknown = min(2, len(query.fact_terms) - len(self._terms))
+        self._whole = sum(map(self._bm25.weight, self._terms)) + unknown or 1.0
         self._stems = stems(query.words)
         self._seeds = dict.fromkeys(query.entities, _NAMED) | dict.fromkeys(query.centre, _CENTRE)
         rows = self._facts.rows_of(list(boosts))
@@ -78,7 +82,7 @@ class FactRanking:
         if self._tuning.exact or self._bm25.size <= _SMALL:
             return self._score(self._allowed(np.flatnonzero(self._bm25.live)))
         terms = [term for term in self._terms if self._bm25.frequency(term) > _RARE]
-        hubs = [e for e in self._seeds if self._facts.edges.count(e) > _RARE]
+        hubs = [e for e in self._seeds if self._degree(e) > _RARE]
         found = [self._bm25.rows(term) for term in self._terms if term not in terms]
         found += [self._facts.edges.get(entity) for entity in self._seeds if entity not in hubs]
         found += [np.array(list(self._boosts), np.int64), self._nearest()]
@@ -109,21 +113,24 @@ class FactRanking:
         """Of very many rows, those whose vectors are worth comparing."""
         if len(rows) <= _MOST_COMPARED:
             return rows
-        rough = self._score(rows, vectors=False).total
-        if self._query.vector is not None and self._facts.sketch.nbytes:
-            estimates = self._facts.sketch.cosines(self._query.vector, rows)
-            rough += np.where(self._facts.vector[rows] < 0, 0, estimates)
+        rough = self._score(rows, roughly=True).total
         return np.sort(rows[np.argpartition(rough, -_MOST_COMPARED)[-_MOST_COMPARED:]])
 
-    def _score(self, rows: Array, vectors: bool = True) -> Scored:
+    def _score(self, rows: Array, roughly: bool = False) -> Scored:
         scored = Scored(rows, self._tuning)
-        keywords = self._bm25.scores(self._terms, rows) / self._whole
+        keywords, graph = self._bm25.scores(self._terms, rows) / self._whole, self._graph(rows)
         scored.add("keywords", keywords)
-        if vectors and self._query.vector is not None:
-            cosines = self._scope.index.matrix.cosines(self._query.vector, self._facts.vector[rows])
+        if (vector := self._query.vector) is not None:
             # A fact that waits for its vector must not sink below those that have one.
-            scored.add("vector", np.where(np.isnan(cosines), 0.2 + 0.5 * keywords, cosines))
-        scored.add("graph", self._graph(rows))
+            meaning = 0.2 + 0.5 * keywords
+            known = self._facts.vector[rows] >= 0
+            if (asked := self._query.asked) is not None and (linked := known & (graph > 0)).any():
+                meaning[linked] = _ASKED * self._cosines(asked, rows[linked], roughly)
+                known &= ~linked
+            if known.any():
+                meaning[known] = self._cosines(vector, rows[known], roughly)
+            scored.add("vector", meaning)
+        scored.add("graph", graph)
         scored.add("wording", _WORDING * self._wordings.fit(self._facts, self._stems, rows))
         scored.add("recency", self._recency(rows))
         if self._boosts:
@@ -132,6 +139,11 @@ class FactRanking:
             boosts[at] = [self._boosts[row] for row in rows[at].tolist()]
             scored.add("outcomes", _BOOST * boosts)
         return scored
+
+    def _cosines(self, vector: Array, rows: Array, roughly: bool) -> Array:
+        if roughly:
+            return self._facts.sketch.cosines(vector, rows)
+        return self._scope.index.matrix.cosines(vector, self._facts.vector[rows])
 
     def _graph(self, rows: Array) -> Array:
         subjects, objects = self._facts.subject[rows], self._facts.object[rows]
@@ -156,15 +168,17 @@ class FactRanking:
         return bridges
 
     def _is_passable(self, entity: int) -> bool:
-        edges = self._facts.edges.get(entity)
-        return not self._facts.literal[entity] and len(self._bm25.believed(edges)) <= _HUB
+        return not self._facts.literal[entity] and self._degree(entity) <= _HUB
+
+    def _degree(self, entity: int) -> int:
+        return len(self._bm25.believed(self._facts.edges.get(entity)))
 
     def _recency(self, rows: Array) -> Array:
         """Before an event, what ended last comes first. Otherwise, what started last."""
         start, end = self._scope.start, self._scope.end
         if start == EARLIEST:
             gap = np.maximum(end - np.minimum(self._facts.t_invalid[rows], end), 0)
-            return np.asarray(_NEARNESS / (1 + gap / _YEAR))
+            return np.asarray(_NEARNESS / (1 + (gap > 0) + gap / _YEAR))
         # In whole days, so that two recalls in a row agree.
         days = np.abs(start - self._facts.t_valid[rows]) // (_YEAR // 365)
         return np.asarray(_RECENCY / (1 + days / 365))

@@ -57,8 +57,7 @@ class PassageRanking:
         self._sittings = self._table.sittings(scope.view.commit)
         self._speakers = self._named_speakers()
         names = {stem for name in self._speakers.values() for stem in stems(name)}
-        terms = list(filter(self._bm25.frequency, query.terms))
-        self._terms = [term for term in terms if term not in names]
+        self._terms = self._bm25.rarest([term for term in query.terms if term not in names])
         self._weights = np.array([self._bm25.weight(term) for term in self._terms])[:, None]
         self._rows = NO_ROWS
 

@@ -34,7 +34,8 @@ _MOST_SPARE = 500
 
 class Request(NamedTuple):
     text: str
-    vector: Array | None
+    vectors: Sequence[Array]
+    """Of the text, unless it is empty, and then of the text without its names, if it has any."""
     limit: int
     about: str
     about_ids: Sequence[str]
@@ -92,8 +93,10 @@ class Search:
         query = Query(
             text=request.text,
             words=words(f"{request.text} {request.about}"),
-            terms=topic_terms(scope, f"{request.text} {request.about}"),
-            vector=request.vector,
+            terms=topic_terms(f"{request.text} {request.about}"),
+            fact_terms=topic_terms(f"{text} {request.about}"),
+            vector=request.vectors[0] if request.vectors else None,
+            asked=request.vectors[1] if request.vectors[1:] else None,
             entities=named_entities(scope, text),
             centre=[known[id] for id in request.about_ids if id in known],
             periods=periods,
@@ -189,13 +192,12 @@ class Search:
                 row = self._episodes.get(id)
                 if row is None or row.kind == "text" or id in found:
                     continue
-                # A correction's own text also holds the value that was wrong.
-                text = visible(row, self._view.commit)
-                passage = text if row.kind == "fact" else fact.text
-                boost = _BOOST * self._request.boosts.get(id, 0)
-                if text:
+                if text := visible(row, self._view.commit):
+                    # A correction's own text also holds the value that was wrong.
+                    row = row._replace(text=text if row.kind == "fact" else fact.text, masks=())
+                    boost = _BOOST * self._request.boosts.get(id, 0)
                     signals = {"graph": fact.score, "outcomes": boost}
-                    found[id] = self._episode(row, passage, signals, Standing())
+                    found[id] = self._episode(row, row.text, signals, Standing())
         return list(found.values())
 
     def _episode(

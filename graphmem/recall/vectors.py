@@ -14,6 +14,8 @@ from graphmem.rows import EpisodeRow, FactRow, Head, VectorsRow
 from graphmem.stores.protocol import Reader
 from graphmem.timeline import OPEN
 
+_WIDTH = "width"
+"""A catalog note, by embedder: the dimensions of its vectors."""
 _PAGE_BYTES = 16 << 20
 _FIRST_PAGE = 8
 
@@ -35,6 +37,14 @@ def check_embedder(head: Head, namespace: str, embedder: Embedder) -> None:
             f"the vectors of namespace {namespace!r} were made by {head.embedder}, not by "
             f"{embedder.name}. Open it with that embedder, or re-embed it: run `graphmem reembed "
             f"{embedder.name}`, or open it without an embedder and call reembed(embedder)"
+        )
+
+
+def check_width(before: int | None, width: int) -> None:
+    if before and before != width:
+        raise EmbedderMismatch(
+            f"the embedder gave {width} dimensions, but under the same name it gave {before} "
+            "before; give the new model another name, and re-embed"
         )
 
 
@@ -65,6 +75,9 @@ def quantise(vectors: Array) -> Array:
 def save(commit: Commit, embedder: Embedder, keys: Array, vectors: Array) -> None:
     """Store quantised vectors under their digests, once a commit."""
     check_embedder(commit.head, commit.namespace, embedder)
+    if (width := commit.catalog.get(_WIDTH, embedder.name)) is None:
+        commit.catalog.put(_WIDTH, embedder.name, vectors.shape[1])
+    check_width(width, vectors.shape[1])
     commit.insert(VectorsRow(commit.revision, vectors.shape[1], keys.tobytes(), vectors.tobytes()))
     commit.head = commit.head._replace(vectors=commit.revision, embedder=embedder.name)
 
@@ -115,4 +128,5 @@ def replace_embedder(commit: Commit, embedder: Embedder) -> None:
     for scope in (commit.namespace, *branches):
         ids = [row.id for page in stored(commit.tx, scope, 0, OPEN) for row in page]
         commit.tx.delete(VectorsRow, scope, ids)
+    commit.catalog.put(_WIDTH, embedder.name, None)
     commit.head = commit.head._replace(embedder=embedder.name, epoch=commit.head.epoch + 1)

@@ -89,7 +89,7 @@ def _event(scope: Scope, text: str, wordings: Wordings) -> Timing | None:
         clause, rest = text[cue.end() : stop.start()], text[: cue.start()] + text[stop.start() :]
         said = words(clause)
         # "When did she join Corvo?" asks for the event, and "before I email Acme" is no event yet.
-        if not said or said[0] in listed("past") or not topic_terms(scope, rest):
+        if not said or said[0] in listed("past") or not words(rest):
             continue
         verbs = set(stems(w for w in said if is_past(w) or w.endswith("ing")))
         if not any(map(is_past, said + words(rest))):
@@ -120,7 +120,7 @@ def _event_fact(
     fits = worded | bool(verbs & (_stems("starts") | _stems("ends") | _stems("lasts")))
     if len(named) == 1 and others and (touching(others) > 0).any():
         fits &= touching(others) > 0
-    matched = scope.facts.scores(topic_terms(scope, clause), rows)
+    matched = scope.facts.scores(scope.facts.rarest(topic_terms(clause)), rows)
     scores = 4 * touching(named) + 2 * touching(others) + worded + matched / (1 + matched.max())
     order = np.lexsort((facts.t_valid[rows], -np.round(scores, 1), ~fits))
     return int(rows[order[0]]) if fits.any() else None
