@@ -1,9 +1,10 @@
 """Recall on LoCoMo and TimeQA beside BM25 and vector baselines, then FactConsolidation.
 
-    python benchmarks/retrieval.py --data DIR [--store bolt://127.0.0.1:7687]
+python -m benchmarks.retrieval --data DIR [--store bolt://127.0.0.1:7687]
 
 Everything goes in as raw text through the default pipeline, and no LLM takes part. The scores
-measure retrieval, and cannot be compared with LLM-judged ones.
+measure retrieval, and cannot be compared with LLM-judged ones. LoCoMo is by Maharana et al., and
+TimeQA by Chen et al., labelled by crowd workers.
 """
 
 import argparse
@@ -19,11 +20,11 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
 
-import consolidation
 import numpy as np
 import Stemmer
 from numpy.typing import NDArray
 
+from benchmarks import consolidation
 from graphmem import Memory, Recall
 from graphmem.embed.onnx import OnnxEmbedder
 from graphmem.embed.reranker import CrossEncoder
@@ -121,7 +122,7 @@ def timeqa(data: Path) -> Benchmark:
 
 
 class Baselines:
-    """Stemmed BM25, MiniLM, and reciprocal rank fusion of the two, over whole episodes."""
+    """Stemmed BM25 without stop words, MiniLM, and their rank fusion, over whole episodes."""
 
     def __init__(self, corpus: Corpus, embedder: RememberingEmbedder) -> None:
         self._ids = [record["id"] for record in corpus.records]

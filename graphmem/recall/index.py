@@ -54,8 +54,8 @@ class Index:
             if head.commit > self.head.commit:
                 self._read_commits(ledger, self.head.commit, head.commit)
                 self._token = tokens.get(head.commit)
-            more_vectors = self._read_vectors(ledger, self.head.vectors, head.vectors)
-            self._link(more_vectors)
+            self._read_vectors(ledger, self.head.vectors, head.vectors)
+            self._link()
         except BaseException:
             self.clear()
             raise
@@ -65,11 +65,11 @@ class Index:
 
     def add_vectors(self, digests: Array, quantised: Array) -> None:
         self.matrix.add(digests, quantised)
-        self._link(True)
+        self._link()
 
-    def _link(self, more_vectors: bool) -> None:
-        self.facts.link_vectors(self.matrix, more_vectors)
-        self.passages.link_vectors(self.matrix, more_vectors)
+    def _link(self) -> None:
+        self.facts.link_vectors(self.matrix)
+        self.passages.link_vectors(self.matrix)
 
     def _read_commits(self, ledger: Ledger, since: int, commit: int) -> None:
         store, namespace = ledger.store, ledger.namespace
@@ -79,12 +79,12 @@ class Index:
             self.facts.change(store.scan(FactRow, namespace, "changed", later), since, commit)
             changed = store.scan(EpisodeRow, namespace, "changed", later)
             old = [row for row in changed if row.kind == "text" and row.created <= since]
-            self.passages.put(old, since, commit)
+            self.passages.put(old, commit)
         ids = (first_id("f", since + 1), first_id("f", commit + 1))
         for facts in pages(store, FactRow, namespace, "id", ids, _PAGE):
             self.facts.add(facts, commit)
         for episodes in self._new_episodes(ledger, since, commit):
-            self.passages.put([row for row in episodes if row.kind == "text"], since, commit)
+            self.passages.put([row for row in episodes if row.kind == "text"], commit)
 
     def _new_episodes(self, ledger: Ledger, since: int, commit: int) -> Iterator[list[EpisodeRow]]:
         if since or len(self.facts) < _MANY_FACTS:
@@ -96,7 +96,7 @@ class Index:
         for start in range(0, len(texts), _PAGE):
             yield texts[start : start + _PAGE]
 
-    def _read_vectors(self, ledger: Ledger, since: int, revision: int) -> bool:
+    def _read_vectors(self, ledger: Ledger, since: int, revision: int) -> None:
         before = len(self.matrix.vectors)
         expected = len(self.facts) + len(self.passages)
         for page in vectors.stored(ledger.store, ledger.namespace, since + 1, revision + 1):
@@ -106,4 +106,3 @@ class Index:
                 new = self.matrix.find(digests) < 0
                 digests, quantised = digests[new], quantised[new]
             self.matrix.add(digests, quantised, expected)
-        return len(self.matrix.vectors) > before

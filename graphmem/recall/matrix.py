@@ -1,5 +1,7 @@
 """A namespace's vectors in memory, found by digest."""
 
+from itertools import count
+
 import numpy as np
 
 from graphmem.recall.columns import NO_ROWS, Array, Column
@@ -7,6 +9,7 @@ from graphmem.recall.vectors import check_width
 
 _BLOCK = 512
 """Rows widened to floats at a time, so that they stay in the processor's cache."""
+_SLOTS = 1 << 18
 _LEVELS = 1023
 """A query's largest component. Sums of such whole numbers are exact in any order."""
 
@@ -19,6 +22,7 @@ class Matrix:
         self._digests = Column(np.int64)
         self._sorted, self._order = NO_ROWS, NO_ROWS
         self._recent: dict[int, int] = {}
+        self._seen = 0
 
     def add(self, digests: Array, vectors: Array, expected: int = 0) -> None:
         """`expected` is how many there will be in all, which saves copying them as they come."""
@@ -45,13 +49,20 @@ class Matrix:
             rows[missing] = [self._recent.get(key, -1) for key in digests[missing].tolist()]
         return rows
 
+    def may_hold(self, digests: Array, since: int) -> Array:
+        """A quick sieve: False for most digests that are not among the rows from `since` on."""
+        slots = np.zeros(_SLOTS, bool)
+        slots[self._digests[since:] & (_SLOTS - 1)] = True
+        return np.asarray(slots[digests & (_SLOTS - 1)])
+
     def _take_in(self) -> None:
-        known = len(self._sorted)
-        if len(self._digests) - known > min(known // 16, 2048):
+        """Sorting everything again is left until a good share is new."""
+        if len(self._digests) - len(self._sorted) > len(self._sorted) // 16:
             self._order = np.argsort(self._digests.values)
             self._sorted, self._recent = self._digests[self._order], {}
         else:
-            self._recent = {key: known + n for n, key in enumerate(self._digests[known:].tolist())}
+            self._recent.update(zip(self._digests[self._seen :].tolist(), count(self._seen)))
+        self._seen = len(self._digests)
 
     def cosines(self, query: Array, rows: Array) -> Array:
         whole = np.rint(query / max(np.abs(query).max(), 1e-30) * _LEVELS).astype(np.float32)

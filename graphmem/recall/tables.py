@@ -34,6 +34,7 @@ class Table:
         """The row in the matrix, or -1."""
         self.pending = NO_ROWS
         """The rows without a vector."""
+        self._vectors_seen = 0
         self.keywords = Keywords()
         self.sketch = Sketch()
         self._believed: dict[int, Bm25] = {}
@@ -54,16 +55,18 @@ class Table:
             del self._believed[next(iter(self._believed))]
         return found
 
-    def link_vectors(self, matrix: Matrix, more_vectors: bool) -> None:
+    def link_vectors(self, matrix: Matrix) -> None:
         """Find vectors for new rows and, if there are more vectors, for the rows that wait."""
         rows = np.arange(len(self.vector), len(self))
         self.vector.extend(np.full(len(rows), -1))
-        if more_vectors:
-            rows, self.pending = np.concatenate([self.pending, rows]), NO_ROWS
+        if len(self.pending) and len(matrix.vectors) > self._vectors_seen:
+            likely = matrix.may_hold(self.digests[self.pending], self._vectors_seen)
+            rows = np.concatenate([self.pending[likely], rows])
+        self._vectors_seen = len(matrix.vectors)
         if not len(rows):
             return
         self.vector.values[rows] = found = matrix.find(self.digests[rows])
-        self.pending = np.concatenate([self.pending, rows[found < 0]])
+        self.pending = np.flatnonzero(self.vector.values < 0)
         rows = rows[found >= 0]
         for start in range(0, len(rows), _BLOCK):
             block = rows[start : start + _BLOCK]
@@ -232,19 +235,18 @@ class Passages(Table):
             self._sittings = commit, Sittings(self.at(commit).live, [c.values for c in columns])
         return self._sittings[1]
 
-    def put(self, episodes: Sequence[EpisodeRow], since: int, commit: int) -> None:
-        """New episodes, or ones whose masks changed after the commit `since`."""
+    def put(self, episodes: Sequence[EpisodeRow], commit: int) -> None:
+        """New episodes, or ones whose masks changed, as they stood at a commit."""
         new: list[tuple[EpisodeRow, Passage]] = []
         for episode in episodes:
             known = self.rows.setdefault(episode.id, [])
-            versions = [p for p in passages(episode) if p.created <= commit]
-            ends = {(p.start, p.created): p.expired for p in versions}
+            versions = {(p.start, p.created): p for p in passages(episode) if p.created <= commit}
             for row in known:
-                self.expired.values[row] = ends[int(self.start[row]), int(self.created[row])]
-            for passage in versions:
-                if passage.created > since:
-                    known.append(len(self) + len(new))
-                    new.append((episode, passage))
+                same = versions.pop((int(self.start[row]), int(self.created[row])), None)
+                self.expired.values[row] = same.expired if same else 0
+            for passage in versions.values():
+                known.append(len(self) + len(new))
+                new.append((episode, passage))
         if new:
             self._add([episode for episode, _ in new], [passage for _, passage in new])
 
