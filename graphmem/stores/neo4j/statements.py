@@ -206,8 +206,13 @@ def update(kind: Kind) -> str:
 
 
 @cache
-def delete(kind: Kind) -> str:
-    return f"{_match(kind, 'id')} AND n.id IN $ids DELETE n"
+def hide(kind: Kind) -> str:
+    """Without its namespace a row is in no index, so nothing finds it."""
+    return f"{_match(kind, 'id')} AND n.id IN $ids REMOVE n.namespace RETURN elementId(n)"
+
+
+DELETE_FACTS = "UNWIND $ids AS id MATCH ()-[n]->() WHERE elementId(n) = id DELETE n"
+DELETE_NODES = "UNWIND $ids AS id MATCH (n) WHERE elementId(n) = id DELETE n"
 
 
 def encode(rows: Sequence[Row], fields: Sequence[str]) -> list[list[Any]]:

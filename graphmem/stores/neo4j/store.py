@@ -106,6 +106,7 @@ class _Transaction(_Reader):
         self.now: int = now
         self.published_revision: int = published
         self.commit: CommitRow | None = None
+        self._hidden: dict[str, list[str]] = {cypher.DELETE_FACTS: [], cypher.DELETE_NODES: []}
 
     def insert(self, namespace: str, rows: Sequence[Row]) -> None:
         if rows:
@@ -119,8 +120,17 @@ class _Transaction(_Reader):
             self._send(cypher.update(kind), namespace, rows, (*TABLES[kind].mutable, "id"))
 
     def delete(self, kind: Kind, namespace: str, ids: Sequence[Key]) -> None:
-        if ids:
-            self._run(cypher.delete(kind), {"namespace": namespace, "ids": ids})
+        # After a deletion, every index seek of the transaction costs as much as all that was
+        # deleted, which exhausts the heap within thousands of rows. So rows are only hidden here.
+        hidden = self._hidden[cypher.DELETE_FACTS if kind is FactRow else cypher.DELETE_NODES]
+        for start in range(0, len(ids), _ROWS_A_STATEMENT):
+            some = ids[start : start + _ROWS_A_STATEMENT]
+            hidden += self._run(cypher.hide(kind), {"namespace": namespace, "ids": some})
+
+    def delete_hidden(self) -> None:
+        for statement, ids in self._hidden.items():
+            if ids:
+                self._run(statement, {"ids": ids})
 
     def save_head(self, head: Head) -> None:
         self._run(cypher.SAVE_HEAD, {"namespace": self._namespace, "head": head._asdict()})
@@ -159,6 +169,7 @@ class Neo4jStore(_Reader):
                 if landed and landed[0].token == commit.token:
                     return tx, result
             result = work(tx)
+            tx.delete_hidden()
             if tx.commit is not None:
                 attempts.append((tx.commit, result))
             return tx, result
