@@ -4,6 +4,8 @@
 classes:
   determiners: the a an this these those its his her their our my your any some
   prepositions: of in at on for to from with by into under within about as over through upon
+  # Prepositions that change what a verb means.
+  telling: under with as on
   be: is are was were be been being am
   do: do does did will would can could shall should may might
   asking: who whom whose what which where when how
@@ -45,14 +47,14 @@ classes:
 
 # Nouns that say what sort of thing is meant, rather than how it is related.
 kinds:
-  person: person people individual man woman someone somebody guy figure
+  person: person people individual man woman someone somebody guy figure mr mrs ms dr
   organization: >-
     organization organisation company firm business institution corporation agency group body
     university college school team club
   place: >-
     place location city town village country nation state region province county continent area
     site
-  any: thing entity item
+  any: thing entity item project product service
 
 # Nouns for places, from small to large.
 sizes: [city town village, country nation, continent]
@@ -112,7 +114,8 @@ synonyms:
 # Words that are close in meaning and yet never stand for each other.
 contrasts: >-
   son daughter brother sister aunt uncle grandmother grandfather cousin sibling parent
-  state government friend buyer seller height weight width length first last start end
+  state government landlord tenant revenue profit
+  friend buyer seller height weight width length first last start end
 
 # A verb, then its irregular past forms.
 irregular:

@@ -38,6 +38,7 @@ _INHERITED = 0.5
 _EXPLAINED = 0.4
 _WHOLE = 0.65
 _FATAL = 2.0
+_CONTINENT = 2
 _SORTS = ("person", "organization", "place", VALUE)
 _ADJECTIVES = ("al", "ic", "ous", "ant", "ive", "ble")
 
@@ -57,7 +58,9 @@ class Hop(NamedTuple):
     def far_kinds(self) -> set[str]:
         """What the far end is, or usually is. Empty if that is not known."""
         usual = self.relation.object_kinds if self.forward else self.relation.subject_kinds
-        return {kind for kind in (*usual, self.far.kind) if kind in _SORTS}
+        kinds = {kind for kind in (*usual, self.far.kind) if kind in _SORTS}
+        # An extractor may take a person's name for a place's.
+        return kinds - {"place"} if "person" in usual else kinds
 
     @property
     def locates(self) -> bool:
@@ -108,7 +111,7 @@ class Fitter:
     def _implied(self, word: Word, hop: Hop) -> float:
         """A hop may be named only by where it leads: "Which city is Ila in?"."""
         if word.text == "where":
-            return 0.6 * hop.locates
+            return 0.6 * (hop.locates and not self._past_subject)
         if word.verb or word.describes or not hop.forward or self._sort(word, hop) < 0.7:
             return 0.0
         if kind_named(word.text) == "any":
@@ -122,7 +125,10 @@ class Fitter:
         credit = match.credits.get(word.at, 0.0)
         if word.verb:
             return credit
-        if (cue := match.cue) and cue.phrase == word.phrase and not word.relational:
+        cue = match.cue if match.cue and match.cue.phrase == word.phrase else None
+        if cue and match.support < _WHOLE and abs(word.at - cue.at) > 1:
+            return credit  # The "head of state" is not the "head of government".
+        if cue and not word.relational:
             credit = max(credit, 0.7 * ramp(self._matcher.cosine(word.text, cue.text), 0.25, 0.55))
         if place_size(word.text) is not None and "place" in hop.far_kinds and credit < 0.9:
             return self._sort(word, hop)
@@ -147,13 +153,13 @@ class Fitter:
         if (size := place_size(word.text)) is not None and (kinds or hop.relation.placed):
             if size == self._size(hop.far):
                 return 0.95
-            return 0.0 if word.text.startswith("continent") else 0.45
+            return 0.0 if size == _CONTINENT else 0.45
         return 0.7 + 0.2 * close if kinds or kind == "any" else 0.3 + 0.4 * close
 
     def _size(self, place: EntityRow) -> int:
         """As `place_size`. It is a guess from the name, so it only ever tips a choice."""
         if among(place.name.casefold().replace(" ", "_"), "continents"):
-            return 2
+            return _CONTINENT
         self._matcher.learn([place.name])
         country, city = (self._matcher.cosine(noun, place.name) for noun in ("country", "city"))
         return int(country - city > 0.07)
@@ -164,6 +170,8 @@ class Fitter:
             return _FATAL
         if word.verb:
             return self._verb_weight(word, hop, match)
+        if word.proper and not self._vocabulary.kind(word.text):
+            return _FATAL  # South Sudan is not Sudan.
         if word.describes or is_light(word.text):
             return 0.1
         if match.cue and match.cue.phrase == word.phrase and match.support < _WHOLE:
@@ -172,20 +180,25 @@ class Fitter:
             named = match.cue is not None and match.cue.phrase == word.phrase
             decisive = (word.relational or word.asked or named) and self._sort(word, hop) == 0
             return _FATAL if decisive else 0.5
-        if word.proper:
-            return _FATAL
+        return self._noun_weight(word, hop, match, words)
+
+    def _noun_weight(self, word: Word, hop: Hop, match: Match, words: Sequence[Word]) -> float:
+        known = self._vocabulary.names_a_relation(word.text)
         after = next((w for w in words if (w.phrase, w.at) == (word.phrase, word.at + 1)), None)
-        if after and is_vague(after.text) and (match.cue or not word.relational):
+        plain = match.cue is not None and not known
+        if after and is_vague(after.text) and (plain or not word.relational):
             return 0.4  # "the political body"
         if after and word.text.endswith(_ADJECTIVES) and not word.relational:
             return 0.4
         if word.asked:
             return _FATAL if hop.far_kinds else 0.6
-        if word.relational or (is_doer(word.text) and self._vocabulary.names_a_relation(word.text)):
+        if word.relational or (known and (is_doer(word.text) or match.support < _WHOLE)):
             return _FATAL
-        return 0.8 if self._vocabulary.names_a_relation(word.text) else 0.5
+        return 0.8 if known else 0.5
 
     def _verb_weight(self, word: Word, hop: Hop, match: Match) -> float:
+        if word.proper:
+            return _FATAL
         if inflects(word.text, "locating") and is_light(word.text):
             return 0.1 if "place" in hop.far_kinds or hop.locates else 0.6
         if is_light(word.text):

@@ -1,9 +1,10 @@
 """Whether some of a question's words name a relation, and in which direction."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
-from graphmem.answer.english import is_abstract, is_doer, is_vague, phrasal
+from graphmem.answer.english import among, is_abstract, is_doer, is_vague, phrasal
 from graphmem.answer.meaning import Meanings, Vectors, likeness, ramp
 from graphmem.answer.question import Question, Role, Word
 from graphmem.answer.relations import Relation, Wording
@@ -37,6 +38,7 @@ class Matcher:
     """Matches relations with one question."""
 
     def __init__(self, question: Question, meanings: Meanings, predicates: Sequence[str]) -> None:
+        self._question = question
         self._meanings = meanings
         self._words = [word for word in question.words if word.text != "where"]
         self._runs = _runs(question)
@@ -95,14 +97,23 @@ class Matcher:
             return NO_MATCH
         table = [[self._likeness(word.text, term) for word in words] for term in wording.terms]
         credits = {word.at: max(row[i] for row in table) for i, word in enumerate(words)}
-        weights = [0.3 if is_vague(term) else 1.0 for term in wording.terms]
+        weights = _weights(wording)
         support = sum(w * max(row) for w, row in zip(weights, table, strict=True)) / sum(weights)
         for run, meant in self._idioms.items():
             if _says(meant, wording) and all(credits.get(at, 1.0) < 0.8 for at in run):
                 support = max(support, 0.6)
                 credits |= dict.fromkeys(run, _GUESSED)
         cue = max(words, key=lambda word: credits[word.at] - 0.3 * is_vague(word.text))
+        if cue.verb and self._lacks_preposition(wording):
+            return NO_MATCH
         return Match(support * (1.0 if wording.own else _BORROWED), credits, cue)
+
+    def _lacks_preposition(self, wording: Wording) -> bool:
+        """To work under someone, or with them, is not just to work."""
+        last = wording.text.split()[-1]
+        if len(wording.terms) > 1 or not among(last, "telling") or last in self._question.tokens:
+            return False
+        return self._question.asking != "when"
 
     def _likeness(self, word: str, term: str) -> float:
         if (known := self._alike.get((word, term))) is None:
@@ -128,11 +139,20 @@ def _runs(question: Question) -> dict[tuple[int, ...], str]:
 
 
 def _says(predicate: str, wording: Wording) -> bool:
-    """Whether the wording is that predicate or a synonym, and has an agent if that has one."""
+    """Whether the wording has that predicate's verb, or a synonym."""
     words = predicate.split()
-    verb = phrasal(words[0], words[-1]) or words[0]
-    agents = (words[-1] == "by") == ({wording.subject, wording.object} == {Role.DOER, Role.DONE})
-    return agents and bool(likeness(verb, wording.terms[0]))
+    return bool(likeness(phrasal(words[0], words[-1]) or words[0], wording.terms[0]))
+
+
+@lru_cache(maxsize=4096)
+def _weights(wording: Wording) -> list[float]:
+    """An "account contact" is more a contact than an account."""
+    compound = wording.subject in _NOUN_ROLES and " ".join(wording.terms) in wording.text
+    head = next((term for term in reversed(wording.terms) if not is_vague(term)), None)
+    return [
+        0.3 if is_vague(term) else 0.6 if compound and term != head else 1.0
+        for term in wording.terms
+    ]
 
 
 def _directed(relation: Relation, covers: list[tuple[Wording, Match]], forward: bool) -> Match:

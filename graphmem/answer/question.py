@@ -191,17 +191,23 @@ class _Grammar:
         if not _is_content(before) or (at - 1 in self._verbs and at < self._centre):
             return False
         if word.endswith("s") and not word.endswith(("ss", "us")) and at < self._centre:
-            return not among(after, "be") and not among(after, "do")
+            # "Which team employs Ila?", but "the TV series Fargo".
+            articled = among(self._opener(at), "determiners")
+            return not (articled or among(after, "be") or among(after, "do"))
         waiting = any(among(token, "do") for token in self._tokens[: self._centre])
         # In "What is Ila's son afraid of?" the adjective does a verb's work.
-        waiting |= among(after, "prepositions") and at + 2 == len(self._tokens) and self._owned(at)
+        waiting |= (
+            among(after, "prepositions")
+            and at + 2 == len(self._tokens)
+            and self._opener(at) == _OWNS
+        )
         return at > self._centre and waiting and not _is_content(after)
 
-    def _owned(self, at: int) -> bool:
-        """Whether the word ends a run that follows "'s"."""
+    def _opener(self, at: int) -> str:
+        """The token before the run of content words that holds this one."""
         while _is_content(self._token(at)):
             at -= 1
-        return self._token(at) == _OWNS
+        return self._token(at)
 
     def _name_modifies(self) -> bool:
         """As in "the Acme account contact"."""

@@ -142,7 +142,7 @@ def _named(words: list[str]) -> Iterator[Wording]:
         yield from _between(words, False, own=True)
     if not ends_open and not is_past(terms[0]):
         # `tags` may be a verb or a noun; the question shows which.
-        yield Wording(" ".join(terms), terms, Role.OWNER, Role.HOLDER, True)
+        yield Wording(" ".join(words), terms, Role.OWNER, Role.HOLDER, True)
 
 
 def _phrased(phrase: str | None) -> Iterator[Wording]:

@@ -9,7 +9,7 @@ from graphmem.answer.fit import LIMIT, Fitter, Hop, budget
 from graphmem.answer.matching import NAMES_A_HOP, Matcher
 from graphmem.answer.meaning import Meanings
 from graphmem.answer.mentions import entities_by_id
-from graphmem.answer.question import Question
+from graphmem.answer.question import Question, Word
 from graphmem.answer.relations import Relation, Vocabulary
 from graphmem.graph.records import is_forgotten
 from graphmem.graph.view import View
@@ -78,6 +78,8 @@ class Search:
     def _extend(self, trail: Trail, hops: list[tuple[FactRow, Hop]]) -> Iterator[Trail]:
         left, right = self._question.left, self._question.right
         for to_left in range(trail.left, len(left) + 1):
+            if 0 < to_left < len(left) and _inseparable(left[to_left - 1], left[to_left]):
+                continue
             for to_right in range(trail.right, len(right) + 1):
                 words = left[trail.left : to_left] + right[trail.right : to_right]
                 last = (to_left, to_right) == (len(left), len(right))
@@ -141,6 +143,11 @@ class Search:
             w.text == "where" or kind_named(w.text) == "place" for w in self._question.words
         )
         return max(self._matcher.relevance(relation), NAMES_A_HOP * (placed and relation.locates))
+
+
+def _inseparable(inner: Word, outer: Word) -> bool:
+    """As the words of "the head of state of" are."""
+    return inner.phrase == outer.phrase and inner.relational
 
 
 def _ends(row: FactRow, forward: bool) -> tuple[str, str]:

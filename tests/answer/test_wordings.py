@@ -75,6 +75,11 @@ ANSWERED = {
     "How much is the budget of project Orion?": "$40,000",
     "Who has the email dana@acme.test?": "Dana",
     "Who is Teo's mum?": "Ana",
+    "Who leads Project Orion?": "Noor",
+    "Where does Dr. Noor live?": "Turin",
+    "Who Is Acme's Account Contact?": "Dana",
+    "Which company does Greta run?": "Halden",
+    "What is Ledgerd's maintainer allergic to?": "peanuts",
 }
 
 UNANSWERED = [
@@ -112,6 +117,14 @@ UNANSWERED = [
     "Does Ila live in Turin?",
     "Where does Zelda live?",
     "Where does Ila Brandt's sister live?",
+    "Where does Ila Brandt live?",
+    "What is the capital of New Portugal?",
+    "Where does Ila's manager work?",
+    "Where does Ila's manager sunbathe?",
+    "What does Ila's manager play?",
+    "Which country is Ila's manager a citizen of?",
+    "Where does the man who sued Ila live?",
+    "What hours does Ila work?",
     "Who is Ila?",
     "Ila",
     "???",
