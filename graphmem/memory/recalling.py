@@ -106,7 +106,7 @@ class Recalling(Base):
             facts=facts,
             episodes=episodes,
             pinned=pinned,
-            summaries=[] if any(filters) else self._overviews(view, text),
+            summaries=[] if span or any(filters) else self._overviews(view, text),
             namespace=self.namespace,
             commit=view.commit,
             as_of=None if as_of is None else moment(read_instant(as_of, view.ledger.zone, "as_of")),

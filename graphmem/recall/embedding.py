@@ -1,7 +1,8 @@
 """Making vectors: as text is written, and afterwards for whatever has none. No lock is held."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 import numpy as np
 
@@ -51,13 +52,13 @@ class TextEmbedding:
 
 def catch_up(ledger: Ledger, embedder: Embedder, head: Head, commit: int) -> None:
     """One recall's share of the missing vectors. If they cannot be stored, they stay in memory."""
-    with INDEXES.using(ledger, head) as index:
+    with _index(ledger, head, embedder) as index:
         texts = _missing(ledger, index, commit, _TEXTS_A_RECALL)
     if not texts:
         return
     fitting = np.cumsum(list(map(len, texts))).searchsorted(_CHARACTERS_A_RECALL) + 1
     made = _make(embedder, texts[:fitting])
-    with INDEXES.using(ledger, head) as index:
+    with _index(ledger, head, embedder) as index:
         index.add_vectors(*made)
     try:
         _store(ledger, embedder, head.epoch, made)
@@ -78,7 +79,7 @@ def finish(
     while True:
         head = ledger.head()
         vectors.check_embedder(head, ledger.namespace, embedder)
-        with INDEXES.using(ledger, head) as index:
+        with _index(ledger, head, embedder) as index:
             while index.unsaved:
                 _store(ledger, embedder, head.epoch, index.unsaved[-1])
                 done += len(index.unsaved.pop()[0])
@@ -92,11 +93,20 @@ def finish(
         done += len(texts)
 
 
+@contextmanager
+def _index(ledger: Ledger, head: Head, embedder: Embedder) -> Iterator[Index]:
+    with INDEXES.using(ledger, head) as index:
+        if index.embedder not in (None, embedder.name):
+            index.clear()
+            index.follow(ledger, head)
+        index.embedder = embedder.name
+        yield index
+
+
 def _missing(ledger: Ledger, index: Index, commit: int | None, most: int) -> list[str]:
     """Texts without a vector, the newest first."""
-    table, names = index.passages, []
-    if len(rows := waiting(table, commit)[::-1][:most]):
-        names = list(table.speakers)
+    table = index.passages
+    rows, names = waiting(table, commit)[::-1][:most], list(table.speakers)
     texts = [spoken(names[table.speaker[row]], table.texts[row]) for row in rows]
     ids = [index.facts.id(row) for row in waiting(index.facts, commit)[::-1][: most - len(texts)]]
     if ids:

@@ -34,6 +34,8 @@ class Index:
         self.labels = Labels()
         self.unsaved: list[tuple[Array, Array]] = []
         """Vectors that the store would not take."""
+        self.embedder: str | None = None
+        """The last to add vectors here. The store may not have recorded it."""
         self._token: str | None = None
         self._checked: weakref.WeakSet[Ledger] = weakref.WeakSet()
 

@@ -29,6 +29,8 @@ _SOURCES_A_FACT = 3
 _CONFIDENCE = 0.4
 _SUPERSEDED = 0.3
 _BOOST = 0.5
+_STRUCTURED = 0.5
+"""A structured episode only repeats its fact, so a passage that matches as well comes first."""
 _MOST_SPARE = 500
 
 
@@ -196,7 +198,7 @@ class Search:
                     # A correction's own text also holds the value that was wrong.
                     row = row._replace(text=text if row.kind == "fact" else fact.text, masks=())
                     boost = _BOOST * self._request.boosts.get(id, 0)
-                    signals = {"graph": fact.score, "outcomes": boost}
+                    signals = {"graph": _STRUCTURED * fact.score, "outcomes": boost}
                     found[id] = self._episode(row, row.text, signals, Standing())
         return list(found.values())
 

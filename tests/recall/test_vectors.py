@@ -53,6 +53,16 @@ def test_recall_works_on_a_store_that_takes_no_writes(local):
     assert local.embed_pending() == 3
 
 
+def test_unstored_vectors_of_one_embedder_never_serve_another(local, sqlite_place):
+    local.add_many(boats(3))
+    local._ledger.store._writer.execute("PRAGMA query_only = ON")
+    local.recall("boat")
+    other = WordEmbedder("other")
+    with sqlite_place.open(embedder=other) as mem:
+        mem.recall("boat")
+    assert "P0 owns boat 0" in other.texts
+
+
 def test_a_failing_embedder_loses_no_text(open_memory, caplog):
     broken = open_memory(embedder=WordEmbedder(fail_after=0), extractor=WordExtractor())
     assert objects(broken.add("Pia lives_in Oslo").opened) == ["Oslo"]
