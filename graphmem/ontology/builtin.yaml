@@ -14,7 +14,9 @@ predicates:
     wordings: [works for, employed by, employed at, employed with, joins, starts at, hired by,
       hired at, employee of, employee at, rejoins, has job at, gets job at, takes job at,
       starts job at, accepts job at, lands job at, has position at, accepts position at,
-      accepts offer from, starts work at, moves to, transfers to, switches to, back at]
+      accepts offer from, accepts role at, takes role at, starts role at, takes position at,
+      takes job with, accepts job with, gets job with, lands role at, signs on with,
+      starts work at, moves to, transfers to, switches to, back at]
     inverse_wordings: [employs, hires, employer of, company of, workplace of]
   on_team:
     cardinality: one

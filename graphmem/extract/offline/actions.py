@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from graphmem.extract.offline.clauses import Clause
 from graphmem.extract.offline.discourse import Mention
-from graphmem.extract.offline.english import third_person, words
+from graphmem.extract.offline.english import table, third_person, words
+from graphmem.extract.offline.quantities import quantity
 from graphmem.extract.offline.relations import Link, Relations, coin
 from graphmem.extract.offline.roles import Roles, slot
 
@@ -22,7 +23,11 @@ class Actions:
             own = [
                 link for target in clause.objects if (link := self._direct(subject, clause, target))
             ]
-            links += own + self._obliques(subject, clause, own)
+            if began := self._began(subject, clause):
+                links += began
+                continue
+            own += self._obliques(subject, clause, own)
+            links += [self._stewarded(link, clause) for link in own]
             links += self._dated(subject, clause, bool(own or clause.obliques))
         if len(clause.subjects) == 2 and not clause.objects and not links:
             mutual = self._relations.known(
@@ -30,6 +35,26 @@ class Actions:
             )
             links += [mutual] if mutual else []
         return links
+
+    def _stewarded(self, link: Link, clause: Clause) -> Link:
+        """ "Owns the billing service" and "now maintains Quill" fill a post. "Owns a car" does not."""
+        role = table("stewards").get(link.predicate.name) if link.predicate else None
+        thing = link.object
+        if not role or thing.article == "a" or clause.negated or clause.cued("also", "ceased"):
+            return link
+        definite = thing.shape == "name" or thing.article == "the"
+        system = role == "owner" and thing.text.lower().split()[-1] in words("container_nouns")
+        if definite and (system or (clause.cued("now") and (clause.passive or role != "owner"))):
+            return self._roles.steward(thing, role, link.subject)
+        return link
+
+    def _began(self, subject: Mention, clause: Clause) -> list[Link]:
+        """In "began her career in 1998" the date is all the news."""
+        own = [m for m in clause.objects if m.owner and m.owner.text == subject.text]
+        if clause.verb not in words("starting_verbs") or not own or clause.obliques:
+            return []
+        bare = replace(clause, objects=[], said=f"{clause.said} {own[0].role}")
+        return self._dated(subject, bare, said_more=False)
 
     def _attribute(self, subject: Mention, clause: Clause) -> list[Link]:
         """ "Has a budget of $5m", "has Ana as its coach", "its office is located in Leeds"."""
@@ -39,13 +64,15 @@ class Actions:
                 return [self._roles.filled(own, m) for m in clause.after("in", "at")[:1]]
             if clause.verb in words("naming_verbs"):
                 return [self._roles.filled(own, m) for m in clause.objects or clause.after("as")]
-        if clause.verb != "have":
+        if clause.verb not in ("have", "get"):
             return []
         pairs: list[tuple[Mention, Mention]] = []
         for target in clause.objects:
             if roles := clause.after("as"):
                 pairs.append((roles[0], target))
-            elif target.noun in words("site_nouns") and target.link == "'s":
+            elif clause.verb == "get" and not (target.specific and target.kind == "person"):
+                continue
+            elif target.noun in (*words("site_nouns"), "origin", "root") and target.link == "'s":
                 pairs += [(target, place) for place in clause.after("in", "at")[:1]]
             elif (
                 target.link == "of"
@@ -92,21 +119,17 @@ class Actions:
         return self._relations.known(subject, [wording], target) or Link(subject, predicate, target)
 
     def _quantity(self, subject: Mention, wording: str, value: Mention) -> Link:
-        unit = value.unit.replace("money", "").strip()
-        known = self._relations.known(subject, [f"{wording} {unit}"], value)
-        if known and known.predicate and known.predicate.object_kind == "value":
-            return known
-        predicate = coin(
-            f"{wording} {value.unit}", one=True, phrase=f"{{subject}} {wording} {{object}}"
-        )
-        return Link(subject, predicate, value)
+        if wording in words("equating_wordings") and subject.kind != "person":
+            for link in self._roles.equate(subject, value):
+                return link
+        return quantity(self._relations, subject, wording, value)
 
     def _obliques(self, subject: Mention, clause: Clause, direct: list[Link]) -> list[Link]:
         links: list[Link] = []
         obliques = list(dict.fromkeys(clause.obliques))
         named = {link for link, target in obliques if target.specific}
         for link, target in obliques:
-            if link == "without":
+            if link == "without" or (link == "from" and self._is_superseded(subject, clause)):
                 continue
             if clause.objects:
                 found = self._beside_object(subject, clause, link, target)
@@ -128,6 +151,13 @@ class Actions:
             ]
         return links
 
+    def _is_superseded(self, subject: Mention, clause: Clause) -> bool:
+        """In "was reassigned from Raj to Lin", Raj is the old value and no fact."""
+        found = [
+            self._relations.known(subject, _forms(clause, "to"), m) for m in clause.after("to")
+        ]
+        return any(k and k.predicate and k.predicate.cardinality == "one" for k in found)
+
     def _beside_object(
         self, subject: Mention, clause: Clause, link: str, target: Mention
     ) -> Link | None:
@@ -136,7 +166,7 @@ class Actions:
             subject, [f"{clause.wording} {thing.noun} {link}"], target
         ):
             return known if thing.noun else None
-        if not target.specific or target.unit == "date":
+        if not target.specific or target.unit == "date" or clause.verb in words("tentative_verbs"):
             return None
         wording = f"{clause.wording} {thing.role if thing.shape == 'common' else ''} {link}"
         if target.shape == "value":

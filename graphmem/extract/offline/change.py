@@ -10,8 +10,6 @@ from graphmem.extract.offline.masking import Cue
 from graphmem.extract.offline.relations import Link, Relations
 from graphmem.extract.offline.roles import Roles, slot
 
-_POST_NOUNS = ("job", "role", "post", "position")
-
 
 class Changes:
     def __init__(self, relations: Relations, roles: Roles, is_place: Callable[[str], bool]) -> None:
@@ -22,6 +20,8 @@ class Changes:
         clause = _active(clause)
         readers = (
             self._milestone,
+            self._expiring,
+            self._passing,
             self._replacing,
             self._handing,
             self._leaving,
@@ -58,6 +58,33 @@ class Changes:
             return [Link(day.owner, None, place, ends=True) for place in places]
         return [self._relations.worded(day.owner, "joins", place) for place in places]
 
+    def _expiring(self, subject: Mention, clause: Clause) -> list[Link]:
+        """ "Her contract with Acme ended"."""
+        if clause.verb not in words("expiring_verbs") or subject.noun not in words("tie_nouns"):
+            return []
+        if (
+            not subject.owner
+            or clause.objects
+            or (clause.tense == "present" and not clause.perfect)
+        ):
+            return []
+        places = [m for link, m in [*subject.attached, *clause.obliques] if link in ("at", "with")]
+        return [Link(subject.owner, None, m, ends=True) for m in places[:1]]
+
+    def _passing(self, subject: Mention, clause: Clause) -> list[Link]:
+        """A post changes hands: "took over the lead role on Kite", "the role passed to Dev"."""
+        post = (clause.objects or [subject])[0]
+        if post.shape != "common" or post.noun not in words("person_nouns") or not post.office:
+            return []
+        if clause.verb in words("assuming_verbs") and clause.objects:
+            heirs = [subject]
+        elif clause.verb in (*words("handing_verbs"), "go", "give"):
+            heirs = clause.after("to", "over to")
+        else:
+            return []
+        rest = [p for p in [*post.attached, *clause.obliques] if p[0] not in ("from", "over to")]
+        return [k for m in heirs[:1] for k in self._post(m, post, replace(clause, obliques=rest))]
+
     def _replacing(self, subject: Mention, clause: Clause) -> list[Link]:
         standing_in = [m for link, m in clause.obliques[:1] if link == "for" and not clause.objects]
         if clause.verb in words("replacing_verbs") and not clause.passive:
@@ -80,6 +107,12 @@ class Changes:
             own = slot(old[0]) if old else None
             if own and own.link == "'s":
                 return [self._roles.filled(own, new[0])]
+            if old and old[0].shape == "name" and old[0].noun in words("person_nouns"):
+                post = replace(old[0], shape="common", owner=subject)  # "its CFO Selma"
+                return [
+                    *_ended([self._roles.filled(post, old[0])]),
+                    self._roles.filled(post, new[0]),
+                ]
             return self._switch(subject, old, new)
         links = []
         for place in clause.after("at", "in", "on")[:1]:
@@ -137,8 +170,10 @@ class Changes:
                 self._post(subject, roles[0], clause, *clause.objects, *clause.after("from"))
             )
         left = clause.objects or clause.after("from", "of", "out of")
-        if any(m.noun in (*_POST_NOUNS, "way") for m in left):
+        if any(m.noun in (*words("post_nouns"), "way") for m in left):
             left = clause.after("at", "with")
+            if clause.verb == "part" and not left:  # "Emil and Sable have parted ways"
+                left = [m for m in clause.subjects if m is not subject]
         links = [
             Link(subject, None, m, ends=True)
             for m in left
@@ -146,13 +181,16 @@ class Changes:
         ]
         if links:
             for new in clause.after("for", "to"):
-                if new.shape == "name" and (new.kind == "place") == (left[0].kind == "place"):
+                if new.shape == "name" and self._is_town(new) == self._is_town(left[0]):
                     links += (
                         self._move(subject, [], new)
-                        if new.kind == "place"
+                        if self._is_town(new)
                         else [self._relations.worded(subject, "joins", new)]
                     )
         return links + (self._undoing(subject, clause) if links else [])
+
+    def _is_town(self, mention: Mention) -> bool:
+        return mention.kind == "place" or (not mention.kind and self._is_place(mention.text))
 
     def _taking(self, subject: Mention, clause: Clause) -> list[Link]:
         verb, objects, roles = clause.verb, clause.objects, clause.after("as")
@@ -164,6 +202,10 @@ class Changes:
                 posts = [m for m in roles or objects if m.noun in words("person_nouns")]
                 return [k for role in posts for k in self._post(subject, role, clause)]
             roles = roles or objects[1:]
+            if not roles and objects and objects[0].owner and not objects[0].link:
+                post = objects[0]  # "named Wes CEO" parses as one noun phrase
+                if post.owner and post.noun in words("person_nouns") and not post.article:
+                    objects, roles = [post.owner], [replace(post, text=post.role, owner=None)]
             if not roles or not objects or not objects[0].specific:
                 return []
             return self._post(objects[0], roles[0], clause, subject)
@@ -171,6 +213,8 @@ class Changes:
             return []
         employers = [m for m in objects if m.kind != "person"] + clause.after("by")
         hired = verb in ("join", "rejoin", "work", "start", "employ")
+        if verb == "join" and roles[0].noun in words("unpaid_nouns"):
+            return [self._relations.worded(subject, "member of", m) for m in employers[:1]]
         role = roles[0] if hired else replace(roles[0], article=roles[0].article or "the")
         links = self._post(subject, role, clause, *employers)
         if hired:
@@ -230,6 +274,7 @@ class Changes:
         if moving and not any(m.kind == "product" for m in old + new):
             return self._move(mover, old, new[0])
         hosted = moving and not old and mover.kind != "person" and not mover.pronoun
+        hosted |= mover.kind != "person" and new[0].text.lower() in words("hosting_names")
         return self._switch(mover, old, new, "runs on" if hosted else "")
 
     def _move(self, mover: Mention, old: list[Mention], new: Mention) -> list[Link]:

@@ -99,6 +99,10 @@ class Clauses:
 
     def _cues_of(self, verb: Word) -> list[Cue]:
         cues = self._cues.get(verb, [])
+        if not any(cue.kind == "date" for cue in cues):
+            # "While Ada is away from May 1 to 9, Bo is covering" shares the span.
+            spans = [w for w in verb.kids("advcl") if any(m.lower == "while" for m in w.children)]
+            cues = cues + [c for w in spans for c in self._cues.get(w, ()) if c.kind == "date"]
         if verb.head and verb.dep == "xcomp" and not cues:
             return self._cues_of(verb.head)
         if (
@@ -142,6 +146,7 @@ class Clauses:
     def _is_asserted(self, verb: Word) -> bool:
         helpers = {helper.lower for helper in self._helpers(verb)}
         able = (helpers == {"can"} and verb.lower in ("speak", "play")) or helpers == {"can", "be"}
+        able |= helpers == {"can"} and self._states_capacity(verb)
         if helpers & words("modals") and not able:
             return False
         if any(cue.kind == "doubt" for cue in self._cues.get(verb, ())):
@@ -170,6 +175,11 @@ class Clauses:
             main = head.dep == "ROOT" and not self._cues.get(head)
             return bool(own and (main or contrast)) or self._is_asserted(head)
         return verb.dep != "pcomp"
+
+    def _states_capacity(self, verb: Word) -> bool:
+        """ "The lift can carry 12 people", but not "you can take 2 days"."""
+        personal = any(w.lower in words("pronouns") for w in verb.kids(*SUBJECTS))
+        return not personal and any(w.token.form == "value" for w in verb.kids("dobj"))
 
     def _is_firm(self, verb: Word) -> bool:
         return self._is_asserted(verb) and not self._is_negated(verb)
@@ -200,7 +210,8 @@ class Clauses:
             governor = next((w for w in verb.ancestors() if w.is_verb), None)
             return self._subjects(governor, clause, speaker) if governor else []
         # "Moved to Lisbon last week" is about whoever says it. "Move it" is an order.
-        if speaker and verb.index <= 1 and (verb.tag in ("VBD", "VBN", "VBG") or verb.kids("aux")):
+        inflected = verb.tag in ("VBD", "VBN", "VBG") or verb.lower == "got" or verb.kids("aux")
+        if speaker and verb.index <= 1 and inflected:
             clause.passive &= verb.lower in words("state_participles")
             return [speaker]
         return []
@@ -276,8 +287,9 @@ class Clauses:
         # "Tarn has one office and the rent is 900 euros": the rent is Tarn's.
         subjects = host.kids(*SUBJECTS) if host is not verb else []
         valued = any(w.token.form == "value" for w in verb.kids("attr"))
-        topic = self._mentions.one(subjects[0]) if subjects and valued else None
-        return topic if topic and topic.shape == "name" else None
+        topic = self._mentions.one(subjects[0]) if subjects and verb.kids("attr") else None
+        fits = topic and topic.shape == "name" and (valued or topic.kind not in ("person", None))
+        return topic if fits else None
 
     def _identified(self, noun: Word) -> Mention | None:
         """The name on the other side of "is": in "the firm that makes it is Acme", Acme."""

@@ -34,6 +34,8 @@ class Mention:
     pronoun: bool = False
     restricted: bool = False
     """A clause says which one is meant: "the firm that makes it"."""
+    office: bool = False
+    """The post is meant, and not its holder: "the tech lead role"."""
     unit: str = ""
     classifier: str = ""
     """The noun that introduced the name: "field" in "the field of optics"."""
@@ -82,6 +84,14 @@ class Discourse:
             fitting = [m for m in others if m.kind in ("place", "organization")]
         else:
             return None
+        return fitting[0] if fitting else None
+
+    def place(self, noun: str) -> Mention | None:
+        """What "the country" or "the city" stands for."""
+        places = [m for m in map(self._known, reversed(self.recent)) if m.kind == "place"]
+        fitting = [
+            m for m in places if (m.text.lower() in words("countries")) == (noun == "country")
+        ]
         return fitting[0] if fitting else None
 
     def _known(self, mention: Mention) -> Mention:

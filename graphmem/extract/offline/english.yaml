@@ -75,6 +75,19 @@ paraphrases:
   got fired: was fired
   got laid off: was laid off
   got hired: was hired
+  moved on from: left
+  stepped off: left
+  cut ties with: left
+  made the move to: moved to
+  made the switch: switched
+  point of contact: contact
+  contact person: contact
+  takes place: is
+# Idioms with a name in the middle: "let Emil go".
+split_idioms:
+  let go: dismissed
+  calls home: lives in
+  call home: live in
 
 # Words that open a message and say nothing.
 openers: [btw, fyi, psa, ps, nb, heads up, heads-up, by the way, for the record, just so you know,
@@ -93,7 +106,7 @@ cues:
     as a child, as a kid, as a student, years ago, long ago, a long time ago, a while ago]
   now: [now, right now, currently, presently, nowadays, these days, at present, at the moment,
     from now on, going forward, effective immediately, as of now, henceforth, for now, instead,
-    since then]
+    since then, atm, from here on, moving forward]
   temporary: [temporarily, for the time being, on an interim basis, on a temporary basis,
     provisionally]
   also: [also, additionally, in addition, on the side, part-time, part time]
@@ -138,6 +151,21 @@ state_verbs: [be, have, live, reside, work, use, own, report, lead, manage, run,
 state_participles: [based, located, employed, married, situated, headquartered, hosted, owned,
   managed, led, run, assigned, priced, enrolled]
 liking_verbs: [like, love, enjoy, adore, prefer, hate, dislike, practice, practise, study, teach]
+# What follows their object has not happened: "is considering a move to Madrid".
+tentative_verbs: [consider, contemplate, plan, want, need, seek, explore, discuss, propose, suggest,
+  expect, turn down, decline, reject, refuse, cancel, rule out, deny]
+# These only join a thing to its time or amount: "the trial lasts 14 days" is "the trial is 14 days".
+equating_wordings: [lasts, lasts for, runs for, totals, equals, amounts to, scheduled for,
+  scheduled on, scheduled at, set for, planned for, slated for, booked for, held on, held at,
+  starts at, begins at]
+expiring_verbs: [end, expire, finish, lapse, terminate, run out, conclude]
+assuming_verbs: [take over, take on, take up, assume, take, accept, inherit]
+# "Is now maintained by Asha" names the one maintainer.
+stewards:
+  owns: owner
+  maintains: maintainer
+  administers: administrator
+  edits: editor
 becoming_verbs: [become, remain]
 appointing_verbs: [appoint, name, elect, make, promote, hire, choose, select, pick, designate]
 # "Works as", "steps in as": the role follows "as".
@@ -183,6 +211,8 @@ undoing_verbs:
   migrate off: [uses, runs on]
   move away: [uses, runs on]
   come off: [takes]
+  be off: [takes, drinks, eats]
+  go off: [takes]
   cut out: [eats, drinks]
   give up: [eats, drinks, plays, uses, smokes, does, practices, likes]
   quit: [eats, drinks, plays, uses, smokes, does]
@@ -210,6 +240,11 @@ organ_nouns: [government, parliament, cabinet, senate, board, council, administr
 container_nouns: [team, squad, project, plan, tier, service, app, account, office, department,
   group, wiki, server, cluster, database, repo, pipeline, store, branch, site, platform, product,
   system, contract, model, building, warehouse, lab, program, programme, campaign, release]
+# A system that moves to one of these runs on it.
+hosting_names: [aws, gcp, azure, heroku, kubernetes, vercel, netlify, hetzner, digitalocean, linode,
+  cloudflare, google cloud]
+recurring_times: [mondays, tuesdays, wednesdays, thursdays, fridays, saturdays, sundays, weekdays,
+  weekends, noon, midnight]
 # "Our API" is a thing with facts of its own, where "our SLA" is an attribute.
 system_acronyms: [api, ci, crm, erp, sdk, cli, vpn, cdn]
 # "Ticket 42" is a name.
@@ -244,6 +279,25 @@ person_nouns: [ceo, cto, cfo, coo, cio, cmo, ciso, vp, svp, evp, pm, president, 
   strategist, marketer, salesperson, associate, foreman, custodian, babysitter, nanny, owner, host,
   organizer, organiser, trustee, sponsor, master, footballer, player, singer, actor, actress,
   artist, athlete, astronaut, politician, musician]
+post_nouns: [job, role, post, position]
+# Joining as one of these is no change of employer.
+unpaid_nouns: [member, volunteer, advisor, adviser, trustee, patron, mentor, investor, guest,
+  observer, speaker, student, fellow, sponsor]
+tie_nouns: [contract, employment, job, internship, tenure, time, term, stint, role, membership,
+  placement, engagement]
+# "Her successor was Karl" is true for good, where "her manager was Karl" is over.
+lasting_nouns: [successor, predecessor, father, mother, discoverer, builder, constructor, winner,
+  champion, name, birthplace, designation, precursor]
+# "A and B are ..." relates the two.
+mutual_words:
+  similar: similar to
+  related: related to
+  married: married to
+  engaged: engaged to
+  friend: friend of
+  colleague: works with
+  coworker: works with
+  sibling: sibling of
 leader_nouns: [ceo, cto, cfo, coo, cio, cmo, ciso, president, head, lead, leader, chief, chair,
   chairman, chairwoman, chairperson, treasurer, mayor, dean, principal, captain, owner, officer]
 # Relatives and the like are people, but hold no post.
@@ -312,3 +366,26 @@ dimensions:
   money: [$, €, £, ¥, dollar, euro, pound, yen, usd, eur, gbp, chf, cent, franc]
   percent: [percent, pct]
 measure_adjectives: [old, long, tall, high, wide, deep]
+# A verb with a dimension, and the attribute that they give.
+measures:
+  weighs weight: weight
+  is weight: weight
+  is long: length
+  is tall: height
+  is high: height
+  is wide: width
+  is deep: depth
+  is duration: duration
+  is size: size
+  is length: distance
+  is percent: percentage
+  earns money: salary
+  valued at money: valuation
+# With a quantity, these verbs say the same.
+quantity_synonyms:
+  comes with: includes
+  offers: includes
+  provides: includes
+  permits: allows
+  limited to: allows
+  capped at: allows

@@ -9,6 +9,7 @@ from graphmem.dates import Period, find_periods
 from graphmem.dates.expressions import COUNT, UNIT
 from graphmem.extract.offline.english import Lexicon, classes, is_function_word, table, words
 from graphmem.extract.offline.names import join_names
+from graphmem.extract.offline.rewording import reworded
 from graphmem.extract.offline.titles import join_titles
 from graphmem.extract.offline.tokens import Token, join, phrase_at, tokenize
 from graphmem.extract.offline.values import join_values
@@ -43,7 +44,7 @@ def mask(text: str, span: tuple[int, int], at: datetime, lexicon: Lexicon) -> Se
     _set_cues_aside(sentence)
     _set_phases_aside(sentence, lexicon)
     tokens = join_names(text, _without_openers(sentence.tokens), lexicon)
-    sentence.tokens = join_values(text, tokens, lexicon)
+    sentence.tokens = join_values(text, reworded(tokens), lexicon)
     _set_lengths_aside(sentence, text)
     sentence.tokens = _tidy_commas(sentence.tokens)
     return sentence
@@ -68,7 +69,8 @@ def _without_openers(tokens: list[Token]) -> list[Token]:
 def _paraphrased(tokens: list[Token]) -> list[Token]:
     for index in reversed(range(len(tokens))):
         length = phrase_at(tokens, index, words("paraphrases"))
-        if length and not (index and tokens[index - 1].lower == "the"):
+        noun = index and tokens[index - 1].lower == "the"  # "the on-call for" is plain already
+        if length and not (noun and tokens[index].lower not in ("point", "contact")):
             idiom = tokens[index : index + length]
             plain = table("paraphrases")[" ".join(token.lower for token in idiom)].split()
             tokens[index : index + length] = [

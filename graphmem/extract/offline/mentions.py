@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from graphmem.extract.offline.discourse import Discourse, Mention
 from graphmem.extract.offline.english import Lexicon, is_function_word, singular, words
-from graphmem.extract.offline.names import is_given_name, is_known_place
+from graphmem.extract.offline.names import country_name, is_given_name, is_known_place
 from graphmem.extract.offline.parsing import Word
 from graphmem.ontology import Ontology
 
@@ -41,9 +41,8 @@ class Mentions:
             if child.is_verb or child.kids("nsubj"):
                 continue
             alike = (child.token.form == "name") == (word.token.form == "name")
-            if child.dep == "conj" or (
-                alike and child.kids("conj", "appos") and not child.kids("det")
-            ):
+            listed = not child.kids("det") or (word.token.form == "word" and child.kids("cc"))
+            if child.dep == "conj" or (alike and child.kids("conj", "appos") and listed):
                 found += self.items(child)
         return found
 
@@ -76,6 +75,8 @@ class Mentions:
         if word.token.form == "word" and is_function_word(word.lower):
             meant = self._pronoun(word)
             return meant and replace(meant, pronoun=True)
+        if word.lower in words("recurring_times"):
+            return Mention(word.token.text, "value", "value", unit="date")
         if _is_attribute_acronym(word):
             return self._common(word, word)
         if word.token.form in ("name", "value"):
@@ -134,8 +135,11 @@ class Mentions:
                 named = self.phrase(names[0])
                 return named and replace(mention, text=named.text, shape="name", kind=None)
         if mention.article in ("the", "this") and mention.role in words("anaphoric_nouns"):
-            earlier = None if mention.owner or word.kids("relcl") else self._discourse.refer("it")
-            return earlier or mention
+            if mention.owner or word.kids("relcl"):
+                return mention
+            placed = self._ontology.kind_of(mention.noun) == "place"
+            earlier = self._discourse.place(mention.noun) if placed else None
+            return earlier or self._discourse.refer("it") or mention
         return mention
 
     def _antecedent(self, word: Word) -> Mention | None:
@@ -192,6 +196,7 @@ class Mentions:
         text = self._slice([*modifiers, word])
         if word.token.form == "value":
             return Mention(word.token.text, "value", "value", unit=word.token.unit)
+        text = country_name(text)
         article = next((d.lower for d in word.kids("det")), "").replace("an", "a")
         kind = self._kind_of_name(text) or ("thing" if article or word.kids("poss") else None)
         return Mention(text, "name", kind, article=article)
@@ -220,11 +225,16 @@ class Mentions:
         modifiers = [m for m in self._modifiers(top) if m.index < word.index]
         qualifiers = frozenset(m.lower for m in modifiers) & words(*_QUALIFIERS)
         parts = [*(m for m in modifiers if m.lower not in qualifiers), word]
-        text, last = self._slice(parts), word.lower.split()[-1]
+        if word.lower == "name" and "former" in qualifiers:  # which it is for good
+            qualifiers, parts = frozenset(), [*modifiers, word]
+        office = word.lower in words("post_nouns") and len(parts) > 1
+        office = office and parts[-2].lower.split()[-1] in words("person_nouns")
+        parts = parts[:-1] if office else parts
+        text, last = self._slice(parts), parts[-1].lower.split()[-1]
         noun = singular(last)
         if (
             (
-                word.tag.startswith(("JJ", "VBN"))
+                (word.tag.startswith(("JJ", "VBN")) or last in words("trait_adjectives"))
                 and not word.kids("det", "poss")
                 and word.dep != "pobj"
             )
@@ -242,6 +252,7 @@ class Mentions:
             article="a" if article in ("an", "another") else article,
             plural=noun != last,
             qualifiers=qualifiers,
+            office=office,
             restricted=bool(top.kids("relcl", "acl")),
             attached=self.attached(top),
         )

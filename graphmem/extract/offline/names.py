@@ -1,6 +1,6 @@
 """Where names start and stop. Each becomes one token, so its words cannot mislead the parser."""
 
-from graphmem.extract.offline.english import Lexicon, is_function_word, singular, words
+from graphmem.extract.offline.english import Lexicon, is_function_word, singular, table, words
 from graphmem.extract.offline.titles import fold_countries, join_quoted
 from graphmem.extract.offline.tokens import Token, join, phrase_at
 
@@ -15,6 +15,11 @@ def is_given_name(word: str) -> bool:
 
 def is_known_place(name: str) -> bool:
     return name in words("countries", "cities")
+
+
+def country_name(name: str) -> str:
+    """ "The U.S." as "United States". Any other name is left as it is."""
+    return str(table("short_countries").get(name.removeprefix("The ").rstrip("."), name))
 
 
 def join_names(text: str, tokens: list[Token], lexicon: Lexicon) -> list[Token]:
@@ -322,9 +327,16 @@ class _Names:
             or self._is_finite(after)
             or following.lower == "'s"
         ):
-            fronted = self._at(0).lower in words("prepositions")
+            fronted = self._at(0).lower in words("prepositions") or (
+                start > 1 and self._at(1).lower in words("prepositions") and self._opens_with_verb()
+            )
             return before == "where" or (self._in_subject(start) and not fronted)
         return not self._is_common_noun(after)
+
+    def _opens_with_verb(self) -> bool:
+        """ "Founded in Graz, Tolva is"."""
+        word = self._at(0).lower
+        return not word.endswith("s") and self._lexicon.verb(word) not in (None, word)
 
     def _title_goes_on(self, start: int, end: int, after: int) -> bool:
         link, first = self._at(end).lower, self._at(start)

@@ -88,7 +88,25 @@ class Parser:
             if number not in mended and _has_clause(parse) and parse[verb].head == verb + 1:
                 mended.add(number)
                 parses[number] = _unforced(parse, verb, self._finite_tag(sentences[number][verb]))
+        self._rejoin(sentences, parses)
         return [_tree(tokens, parse) for tokens, parse in zip(sentences, parses, strict=True)]
+
+    def _rejoin(self, sentences: Sequence[list[Token]], parses: list[_Parse]) -> None:
+        """Where the subject of a second clause was taken for a list item, parse each clause alone."""
+        cuts = [
+            (number, cut)
+            for number, tokens in enumerate(sentences)
+            if (cut := _lost_clause(tokens, parses[number]))
+        ]
+        halves = [
+            _shape(half, self.lexicon)
+            for number, cut in cuts
+            for half in (sentences[number][:cut], sentences[number][cut + 1 :])
+        ]
+        parsed = self._parse(halves)
+        for (number, _), left, right in zip(cuts, parsed[::2], parsed[1::2], strict=True):
+            if _has_clause(left) and _has_clause(right):
+                parses[number] = _coordinated(left, right)
 
     def is_place(self, name: str) -> bool:
         """Whether the model's entity recogniser takes a name for a place."""
@@ -177,7 +195,10 @@ def _stand_in(tokens: list[Token], index: int, lexicon: Lexicon) -> str:
         return "ready" if before[-1:] in (["is"], ["are"], ["been"]) else token.lower
     if token.lower in words("person_nouns"):  # "lead", "head" and "contact" pass for verbs
         opener = next((w for w in reversed(before) if is_function_word(w) or w == "'s"), "")
-        if opener in ("the", "a", "an", "my", "our", "'s", "as", "is", "was"):
+        previous = lexicon.verb(before[-1]) if before else None
+        given = previous in words("becoming_verbs", "appointing_verbs")
+        given |= before[-2:] == ["promoted", "to"]
+        if given or opener in ("the", "a", "an", "my", "our", "'s", "as", "is", "was"):
             return _STAND_INS["role"]
     last = index + 1 == len(tokens) or tokens[index + 1].lower in (",", "and")
     if last and before[-1:] not in (["a"], ["the"]) and _is_only_noun(token.lower, lexicon):
@@ -201,6 +222,30 @@ def _has_clause(parse: _Parse) -> bool:
     return subject and parse[root].tag.startswith("VB")
 
 
+def _lost_clause(tokens: list[Token], parse: _Parse) -> int:
+    """The "and" of "... and its CEO is Britt", if that verb was given no subject after it."""
+    for cut in (i for i, token in enumerate(tokens) if token.lower == "and" and i > 2):
+        ahead = range(cut + 2, min(cut + 8, len(tokens) - 1))
+        verb = next((i for i in ahead if tokens[i].lower in ("is", "was", "has")), 0)
+        between = {token.lower for token in tokens[cut + 1 : verb]}
+        if not verb or between & {",", "that", *words("conjunctions", "auxiliaries")}:
+            continue
+        heads = (verb, parse[verb].head) if parse[verb].dep.startswith("aux") else (verb,)
+        if not any(arc.dep in SUBJECTS and arc.head in heads for arc in parse[cut:verb]):
+            return cut
+    return 0
+
+
+def _coordinated(left: _Parse, right: _Parse) -> _Parse:
+    """Two parses as one. The full stop of the first becomes the "and"."""
+    root = next(index for index, arc in enumerate(left) if arc.head == index)
+    second = [
+        _Arc(arc.tag, "conj", root) if arc.head == i else arc._replace(head=arc.head + len(left))
+        for i, arc in enumerate(right)
+    ]
+    return (*left[:-1], _Arc("CC", "cc", root), *second)
+
+
 def _unforced(parse: _Parse, verb: int, tag: str) -> _Parse:
     arcs = [arc._replace(head=arc.head - (arc.head > verb)) for arc in parse]
     del arcs[verb]
@@ -221,6 +266,10 @@ def _tree(tokens: list[Token], parse: _Parse) -> list[Word]:
 
 def _mend(word: Word) -> None:
     """In "I prefer sync calls", "calls" is the object and no second verb."""
+    if word.dep == "xcomp" and word.tag == "VB" and word.head and not word.children:
+        if word.index == word.head.index + 1 and word.head.lower[:4] not in ("help", "let", "go"):
+            word.dep, word.tag = "dobj", "NN"  # "plays squash"
+        return
     if word.dep != "ccomp" or word.tag not in ("VBZ", "VBP", "VB") or not word.head:
         return
     subjects = word.kids("nsubj")
@@ -231,3 +280,9 @@ def _mend(word: Word) -> None:
         return
     if subjects[0].index == word.index - 1 > word.head.index and subjects[0].tag == "NN":
         word.dep, word.tag, subjects[0].dep = "dobj", "NNS", "compound"
+    elif len(word.children) == 1 and subjects[0].index > word.head.index:
+        # "Prefers short summaries for status updates": the false subject is the object.
+        subject = word.children.pop()
+        subject.dep, subject.head = "dobj", word.head
+        word.head.children[word.head.children.index(word)] = subject
+        word.dep, word.tag = "dep", "NNS"

@@ -69,3 +69,27 @@ cities: [abu dhabi, accra, amsterdam, ankara, antwerp, athens, atlanta, auckland
   san diego, san francisco, santiago, sao paulo, seattle, seoul, seville, sf, shanghai, stockholm,
   stuttgart, sydney, taipei, tallinn, tampere, tartu, tel aviv, texas, tokyo, toronto, toulouse,
   turin, utrecht, valencia, vancouver, vienna, vilnius, warsaw, wellington, york, zagreb, zurich]
+
+# Short forms of countries, so that each is one entity.
+short_countries:
+  US: United States
+  U.S: United States
+  USA: United States
+  U.S.A: United States
+  UK: United Kingdom
+  U.K: United Kingdom
+demonyms: {American: United States, Argentine: Argentina, Argentinian: Argentina,
+  Australian: Australia, Austrian: Austria, Belgian: Belgium, Brazilian: Brazil,
+  British: United Kingdom, Canadian: Canada, Chilean: Chile, Chinese: China, Colombian: Colombia,
+  Croatian: Croatia, Cuban: Cuba, Czech: Czech Republic, Danish: Denmark, Dutch: Netherlands,
+  Egyptian: Egypt, English: England, Filipino: Philippines, Finnish: Finland, French: France,
+  German: Germany, Ghanaian: Ghana, Greek: Greece, Hungarian: Hungary, Indian: India,
+  Indonesian: Indonesia, Iranian: Iran, Iraqi: Iraq, Irish: Ireland, Israeli: Israel, Italian: Italy,
+  Japanese: Japan, Kenyan: Kenya, Malaysian: Malaysia, Mexican: Mexico, Moroccan: Morocco,
+  Nigerian: Nigeria, Norwegian: Norway, Pakistani: Pakistan, Peruvian: Peru, Polish: Poland,
+  Portuguese: Portugal, Romanian: Romania, Russian: Russia, Scottish: Scotland, Serbian: Serbia,
+  Spanish: Spain, Swedish: Sweden, Swiss: Switzerland, Thai: Thailand, Turkish: Turkey,
+  Ukrainian: Ukraine, Vietnamese: Vietnam, Welsh: Wales}
+# Before these, "French" is a language or a style, and no origin.
+unnational_nouns: [teacher, tutor, instructor, professor, lecturer, student, major, speaker,
+  translator, interpreter, learner, class, course, restaurant, word, name]

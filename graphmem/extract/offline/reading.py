@@ -9,10 +9,12 @@ from graphmem.extract.offline.change import Changes
 from graphmem.extract.offline.chatter import is_chatter
 from graphmem.extract.offline.clauses import Clause, Clauses
 from graphmem.extract.offline.discourse import Discourse, Mention
-from graphmem.extract.offline.english import words
+from graphmem.extract.offline.english import table, words
 from graphmem.extract.offline.masking import Sentence
 from graphmem.extract.offline.mentions import Mentions
 from graphmem.extract.offline.parsing import SUBJECTS, Parser, Word
+from graphmem.extract.offline.names import country_name
+from graphmem.extract.offline.quantities import with_rate
 from graphmem.extract.offline.relations import Link, Relations, coin, spare
 from graphmem.extract.offline.roles import Roles, slot
 from graphmem.extract.offline.timing import Timing, timing
@@ -57,20 +59,38 @@ class Reader:
 
     def _links(self, clause: Clause) -> list[Link]:
         rivals = [m for m in clause.after("without") if clause.verb != "be" or m.specific]
+        measures = self._measures(clause)
         links = self._changes.read(clause)
         if not links:
             links = (
                 self._roles.copular(clause) if clause.verb == "be" else self._actions.read(clause)
             )
-        links = [_on_owner(link) for link in links if self._is_worth_keeping(link)]
+        links = [_on_owner(with_rate(link)) for link in links if self._is_worth_keeping(link)]
         if links and not clause.negated:  # "uses Yarn instead of npm"
             first = links[0]
             stated = [*clause.objects, *(m for _, m in clause.obliques)]
             if any(m.text == first.object.text for m in stated):
                 links += [replace(first, ends=True, object=m) for m in rivals]
+                if first.object.kind != "person":  # "Mina maintains it instead of Lars"
+                    people = [m for m in rivals if m.kind == "person"]
+                    links += [replace(first, ends=True, subject=m) for m in people]
             else:
                 links += [replace(first, ends=True, subject=m) for m in rivals]
-        return links
+        return links + measures
+
+    def _measures(self, clause: Clause) -> list[Link]:
+        """Take "with a top speed of 23 knots" out of the clause, as a fact about its subject."""
+        found = [m for m in clause.after("with") if m.article == "a" and m.link == "of"]
+        found = [m for m in found if m.owner and m.owner.shape == "value"]
+        subject = clause.subjects[0]
+        if subject.shape != "name" or subject.kind == "person" or clause.negated:
+            return []
+        clause.obliques = [pair for pair in clause.obliques if pair[1] not in found]
+        return [
+            self._roles.filled(replace(m, owner=subject, article="the"), m.owner)
+            for m in found
+            if m.owner
+        ]
 
     def _is_worth_keeping(self, link: Link) -> bool:
         known = link.predicate is None or self._ontology.predicate(link.predicate.name)
@@ -81,6 +101,7 @@ class Reader:
         for word in tree:
             if pair := mentions.apposition(word):
                 name, described = pair
+                yield from self._roles.origin(name, described)
                 if (
                     (described.owner and (described.link or described.kind == "person"))
                     or described.attached
@@ -93,7 +114,9 @@ class Reader:
                     yield from filter(self._is_worth_keeping, self._roles.equate(name, described))
             named = mentions.phrase(word) if word.token.form == "name" else None
             if named and word.token.country:
-                yield Link(named, coin("is in"), Mention(word.token.country, kind="place"))
+                yield Link(
+                    named, coin("is in"), Mention(country_name(word.token.country), kind="place")
+                )
             if named and word.dep in SUBJECTS and named.kind != "person":
                 places = [m for link, m in named.attached[:1] if link == "in" and m.shape == "name"]
                 yield from (Link(named, coin("is in"), place) for place in places)
@@ -126,6 +149,13 @@ class Reader:
         name = link.predicate.name.replace("_", " ") if link.predicate else ""
         if name in words("symmetric_wordings"):
             yield replace(link, subject=link.object, object=link.subject)
+        for verb, role in table("stewards").items():  # either wording ends both
+            if name == verb:
+                yield self._roles.steward(link.object, role, link.subject)
+            elif name == role:
+                yield self._relations.worded(link.object, verb, link.subject)
+        if name == "uses" and link.object.text.lower() in words("hosting_names"):
+            yield self._relations.worded(link.subject, "runs on", link.object)
         if clause.cued("ceased") and name in ("works at", "is with", "is at", "part of", "on team"):
             yield replace(link, predicate=None)  # and with the job go its posts
 

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from graphmem.extract.offline.clauses import Clause
 from graphmem.extract.offline.discourse import Mention
-from graphmem.extract.offline.english import words
+from graphmem.extract.offline.english import table, words
+from graphmem.extract.offline.quantities import quantity
 from graphmem.extract.offline.relations import Link, Relations, coin
 
 Obliques = Sequence[tuple[str, Mention]]
@@ -57,6 +58,8 @@ class Roles:
         self._relations = relations
 
     def copular(self, clause: Clause) -> list[Link]:
+        if mutual := self._mutual(clause):
+            return mutual
         links: list[Link] = []
         for subject in clause.subjects:
             if not clause.objects:
@@ -65,8 +68,36 @@ class Roles:
                 )
             several = len(clause.subjects) > 1 or len(clause.objects) > 1
             for complement in clause.objects:
-                links += self.equate(subject, complement, clause.obliques, several=several)
+                origin = self.origin(subject, complement)
+                if not origin or complement.shape == "common":
+                    links += self.equate(subject, complement, clause.obliques, several=several)
+                links += [] if clause.negated or clause.cued("ceased") else origin
         return links
+
+    def _mutual(self, clause: Clause) -> list[Link]:
+        """ "Ana and Bo are friends", "the two are similar cars"."""
+        if len(clause.subjects) != 2 or len(clause.objects) != 1 or clause.after("to", "with"):
+            return []
+        said = clause.objects[0]
+        keys = () if said.owner else (said.noun, said.text.split()[0])
+        wordings = [table("mutual_words")[key] for key in keys if key in table("mutual_words")]
+        one, other = clause.subjects
+        return [self._relations.worded(one, wording, other) for wording in wordings[:1]]
+
+    def steward(self, thing: Mention, role: str, holder: Mention) -> Link:
+        post = Mention(role, "common", noun=role, role=role)
+        return self._relations.role(thing, post, holder)
+
+    def origin(self, subject: Mention, description: Mention) -> list[Link]:
+        """ "A Danish singer" comes from Denmark. "A Danish teacher" may not."""
+        found = [table("demonyms").get(word) for word in description.text.split()[:2]]
+        whole = description.shape == "common" or description.text in table("demonyms")
+        if subject.shape != "name" or not whole or description.link or not any(found):
+            return []
+        if description.noun in words("unnational_nouns") or description.article == "the":
+            return []
+        country = Mention(next(filter(None, found)), kind="place")
+        return [self._relations.worded(subject, "comes from", country)]
 
     def equate(
         self, left: Mention, right: Mention, obliques: Obliques = (), *, several: bool = False
@@ -74,7 +105,9 @@ class Roles:
         if right.shape == "adjective":
             return self._described(left, right, obliques)
         own, other = slot(left), slot(right, obliques)
-        if not own and left.article == "the" and right.specific and not left.restricted:
+        partitive = left.article == "a" and left.plural  # "one of the languages"
+        definite = (left.article == "the" and right.specific) or partitive
+        if not own and definite and not left.restricted:
             own = slot(left, [pair for pair in obliques if pair not in right.attached])
         unsaid = right.restricted and right.shape == "common" and not (right.attached or other)
         if not own and (unsaid or (left.restricted and left.shape == "common")):
@@ -197,9 +230,10 @@ class Roles:
             return self._relations.worded(subject, "costs", value)
         if value.unit in ("", "date"):
             return self._relations.worded(subject, "current value", value)
-        return Link(
-            subject, coin(f"is {value.unit}", one=True, phrase="{subject} is {object}"), value
-        )
+        counted = self._relations.known(subject, [f"has {value.unit}"], value)
+        if counted and counted.predicate and counted.predicate.object_kind == "value":
+            return counted
+        return quantity(self._relations, subject, "is", value)
 
     def _placed(self, subject: Mention, obliques: Obliques, changed: bool) -> list[Link]:
         """ "Is" with only a preposition: "is in Leeds", "is on the Pro plan", "is from Peru"."""
@@ -215,8 +249,11 @@ class Roles:
     def _place(self, subject: Mention, link: str, target: Mention, changed: bool) -> Link | None:
         own = slot(subject)
         placeable = subject.noun in words("attribute_nouns", "site_nouns")
+        placeable |= target.shape == "value" and link != "in"
         if own and own.link and placeable and target.specific and link in ("in", "at", "on"):
             return self.filled(own, target)
+        if target.shape == "value" and link in ("down to", "up to") and subject.specific:
+            return self._measured(subject, target)
         last = target.text.lower().split()[-1]
         if link == "on" and last in words("plan_nouns"):
             return self._relations.worded(subject, "on plan", target)
@@ -227,7 +264,8 @@ class Roles:
         if target.shape == "value" and link in ("at", "on"):
             return self._relations.worded(subject, "current value", target)
         # "Is at Acme now" is about a job. "Is at the airport" and "is at Starbucks" are not.
-        staffable = subject.kind in ("person", None) and target.kind in (None, "organization")
+        firm = target.kind in (None, "organization", "product")
+        staffable = subject.kind in ("person", None) and firm
         if changed and staffable and link in ("at", "with"):
             return self._relations.worded(subject, "works at", target)
         if subject.kind != "person" and link in ("in", "at") and target.shape == "name":

@@ -30,7 +30,7 @@ def timing(link: Link, clause: Clause, at: datetime) -> Timing | None:
     """`None` where nothing has happened and no date says when it will."""
     state = _is_state(link, clause)
     periods = _periods(clause, at, state)
-    if clause.tense == "future" and not periods:
+    if clause.tense == "future" and not periods and not (state and _is_henceforth(clause)):
         return None
     if clause.negated and not state and not clause.cued("ceased") and not _is_habit(link, clause):
         return None  # "has not left", "did not join"
@@ -54,6 +54,11 @@ def timing(link: Link, clause: Clause, at: datetime) -> Timing | None:
     return found
 
 
+def _is_henceforth(clause: Clause) -> bool:
+    """ "From now on Amir will be the contact" starts now."""
+    return clause.cued("now") and not clause.cued("coming")
+
+
 def _is_state(link: Link, clause: Clause) -> bool:
     if link.change or clause.cued("began"):
         return False
@@ -73,6 +78,10 @@ def _is_over(link: Link, clause: Clause) -> bool:
     if clause.tense != "past" and not (clause.perfect and clause.cued("formerly")):
         return False
     predicate = link.predicate
+    if predicate and predicate.name.split("_")[-1] in words("lasting_nouns"):
+        return clause.cued("formerly")
+    if predicate and predicate.name == "comes_from":
+        return False
     changeable = (
         predicate
         and predicate.cardinality == "one"
@@ -88,7 +97,9 @@ def _periods(clause: Clause, at: datetime, state: bool) -> list[Period]:
             continue
         lead = cue.text.lower().split()[0]
         prefer: Prefer = "nearest"
-        if clause.tense == "past" or lead in ("since", "ever"):
+        if lead in ("starting", "beginning") and clause.verb in ("accept", "sign", "take", "get"):
+            prefer = "future"  # the deal is done, and the start is to come
+        elif clause.tense == "past" or lead in ("since", "ever"):
             prefer = "past"
         elif clause.tense == "future" or lead in ("until", "till", "through"):
             prefer = "future"
@@ -155,6 +166,9 @@ def _is_bounded(period: Period, clause: Clause, at: datetime) -> bool:
         return True
     if clause.perfect or clause.cued("now"):
         return False
+    lasting = clause.passive or (clause.verb != "be" and not clause.progressive)
+    if lasting and any(cue.text.lower() == "today" for cue in clause.cues):
+        return False  # "has 30 employees today" means nowadays
     short = period.precision in ("day", "week", "instant") and period.end > at
     return (
         (short and clause.tense == "present")

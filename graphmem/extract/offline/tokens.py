@@ -15,6 +15,7 @@ _LAST_WORD = re.compile(r"[\w.]*\Z")
 _NEXT_WORD = re.compile(r"\s*([\w'’]*\.?)")
 _HAS_VERB = re.compile(r" (?:is|are|was|were|has) (?:(?!and |but |wh|\. ).)*\Z")
 _OPENS_CLAUSE = re.compile(r"(?: [\w-]+){1,3} (?:is|are|was|were|has) ")
+_LONE_NAME = re.compile(r"(?: [A-Z][\w-]+){1,3}(?:[.!]|\Z)")
 _INITIALS = re.compile(r"(?:[^\W\d]\.)*[^\W\d]|ph\.d")
 _TOKEN = re.compile(
     r"""https?://\S*[\w/]
@@ -30,6 +31,8 @@ _TOKEN = re.compile(
 )
 _CLITIC = re.compile(r"(?<=\w)(?:n't|'(?:s|m|re|ve|ll|d))\Z")
 _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+# An aside that is a clause about the name before it is read as if commas fenced it.
+_CLAUSE_ASIDE = re.compile(r"\( ?(?:which|who|whose|(?:also )?[a-z]+(?:ed|wn|rn) (?:in|by|at|as)) ")
 # The parser's time and memory grow with length, and nothing this long is one sentence.
 _LONGEST = 1000
 
@@ -114,6 +117,8 @@ def _ends_sentence(text: str, match: re.Match[str]) -> bool:
         return not (before[:1].isupper() and after in words("auxiliaries"))
     if after in ("which", "who", "where", "has", "is", "was") and mark != ":":
         return False
+    if mark == ":" and before in words("person_nouns") and _LONE_NAME.match(text, match.end()):
+        return False
     if mark in (":", "-", "–"):  # inside a title, unless the left side is only a label
         titled = before[:1].isupper() or before.isdigit()
         label = before.lower() in words("openers") or after.lower() in words("pronouns")
@@ -124,11 +129,17 @@ def _ends_sentence(text: str, match: re.Match[str]) -> bool:
 def tokenize(text: str, start: int, end: int) -> list[Token]:
     """The tokens of one sentence, without its asides in brackets and its closing mark."""
     asides = [match.span() for match in _BRACKETS.finditer(text, start, end)]
+    clauses = [span for span in asides if _CLAUSE_ASIDE.match(text, span[0])]
+    asides = [span for span in asides if span not in clauses]
+    fences = {place for low, high in clauses for place in (low, high - 1)}
     tokens: list[Token] = []
     for match in _TOKEN.finditer(text, start, end):
         if any(low <= match.start() < high for low, high in asides):
             continue
-        if match[0] == "." and tokens and _takes_stop(tokens[-1], match.start(), end):
+        if match.start() in fences or match[0] == ",":
+            if not tokens or tokens[-1].text != ",":
+                tokens.append(Token(",", *match.span(), ","))
+        elif match[0] == "." and tokens and _takes_stop(tokens[-1], match.start(), end):
             tokens[-1] = join(text, [tokens[-1], Token(".", *match.span(), ".")], "word")
         elif match[0] in words("name_particles") and tokens and tokens[-1].capital:
             tokens.append(Token(match[0], *match.span(), match[0]))

@@ -11,7 +11,8 @@ def join_values(text: str, tokens: list[Token], lexicon: Lexicon) -> list[Token]
     index = 0
     while index < len(tokens):
         number = index + phrase_at(tokens, index, words("approximations"), 2)
-        if number >= len(tokens) or not _is_number(tokens, number):
+        rising = tokens[index].lower == "up" and result and _is_setting(result[-1], lexicon)
+        if rising or number >= len(tokens) or not _is_number(tokens, number):
             result.append(tokens[index])
             index += 1
             continue
@@ -21,6 +22,11 @@ def join_values(text: str, tokens: list[Token], lexicon: Lexicon) -> list[Token]
         result.append(join(text, tokens[index:end], "value", " ".join(unit + rate)))
         index = end
     return result
+
+
+def _is_setting(token: Token, lexicon: Lexicon) -> bool:
+    """ "Went up to $25" names the new value. "Holds up to 25" names a limit."""
+    return f"{lexicon.verb(token.lower)} up" in words("setting_verbs")
 
 
 def _is_number(tokens: list[Token], index: int) -> bool:
