@@ -1,0 +1,130 @@
+"""Sample stores of a released format. `python -m tests.formats.samples` writes the current one's.
+
+Never write a sample again once its format is released: it stands for what users have stored.
+"""
+
+import json
+import os
+import sqlite3
+import tempfile
+from contextlib import closing
+from datetime import datetime
+from pathlib import Path
+
+import neo4j
+
+from graphmem import Memory
+from graphmem.rows import FORMAT_VERSION
+from tests.helpers import WordExtractor
+
+NAMESPACE = "sample-namespace"
+
+
+class Lengths:
+    name = "lengths"
+
+    def embed(self, texts):
+        return [[len(text), text.count(" "), 1] for text in texts]
+
+
+def open_sample(address, namespace=NAMESPACE, auth=None):
+    models = {"extractor": WordExtractor(fail_on="broken"), "embedder": Lengths()}
+    return Memory(address, namespace=namespace, auth=auth, **models)
+
+
+RECORDS = [
+    {"text": "Acme main_contact Marcus", "at": "2025-01-05T09:00+02:00", "metadata": {"a": [1]}},
+    {"subject": "Acme", "predicate": "main_contact", "object": "Dana", "t_valid": "2025-04-10"},
+    {"subject": "Acme", "predicate": "headcount", "object": 40, "t_valid": "1969-07-20"},
+    {"subject": "Dana", "predicate": "works_at", "object": "Acme", "t_valid": "2024"},
+]
+
+
+def fill(mem):
+    mem.define("main_contact", cardinality="one")
+    mem.add_many(RECORDS)
+    mem.add_many([{"text": "a broken text"}])
+    mem.snapshot("early")
+    mem.correct(mem.facts("Acme", "main_contact")[0].id, t_valid="2025-04-14", reason="the letter")
+    cover = {"t_valid": "2025-06-01", "t_invalid": "2025-06-09", "temporary": True}
+    mem.add_fact("Acme", "main_contact", "Bo", author="agent", run="r1", **cover)
+    mem.end_fact("Dana", None, "Acme", t_invalid="2025-09-01")
+    mem.alias("Acme", "Acme Holdings")
+    mem.forget(mem.add_fact("Acme", "door_code", "7").opened[0].id, reason="private")
+    mem.set_policy(min_confidence=0.5)
+    mem.add_fact("Acme", "rumoured_buyer", "Corvo", confidence=0.1)
+    mem.branch("draft").add_fact("Acme", "main_contact", "Noor", t_valid="2025-10-01")
+    mem.pin(mem.facts("Acme", "headcount")[0].id)
+    mem.embed_pending()
+    with mem.guard(mem.summary("Acme"), action="email") as action:
+        mem.record_outcome(action.id, 1)
+
+
+def answers(mem):
+    """What the sample holds, in terms that later releases keep."""
+
+    def spans(facts):
+        return [[f.id, f.text, f.t_valid, f.t_invalid, f.t_created, f.sources] for f in facts]
+
+    commits = range(mem.verify().commit + 1)
+    first = mem.history("Acme", "main_contact")[0]
+    found = {
+        "history": [spans(mem.history("Acme", believed_at=commit)) for commit in commits],
+        "now": spans(mem.facts(about="Acme Holdings")),
+        "snapshot": spans(mem.facts(believed_at="early")),
+        "branch": [fact.object for fact in mem.branch("draft").facts("Acme", "main_contact")],
+        "evidence": [[e.text, e.at, e.metadata] for e in mem.explain(first.id).episodes],
+        "unfinished": [episode.text for episode in mem.unfinished()],
+        "held": len(mem.review()),
+        "policy": mem.policy().min_confidence,
+        "pins": [pin.id for pin in mem.pins()],
+        "actions": [[action.id, action.action, action.outcome] for action in mem.actions()],
+    }
+    return json.loads(json.dumps(found, default=str))
+
+
+def _encoded(value):
+    return {"bytes": value.hex()} if isinstance(value, bytes) else {"time": value.iso_format()}
+
+
+def decoded(value):
+    if value.keys() == {"bytes"}:
+        return bytes.fromhex(value["bytes"])
+    return datetime.fromisoformat(value["time"]) if value.keys() == {"time"} else value
+
+
+def _graph_lines(driver):
+    ours = "n.namespace STARTS WITH $name"
+    for query in (
+        f"MATCH (n) WHERE {ours} RETURN labels(n) AS labels, properties(n) AS node",
+        f"MATCH (s)-[n:FACT]->(o) WHERE {ours} RETURN s.id AS s, o.id AS o, properties(n) AS edge",
+    ):
+        for record in driver.execute_query(query, name=NAMESPACE).records:
+            yield json.dumps(dict(record), default=_encoded, sort_keys=True) + "\n"
+
+
+def main():
+    """Run it under `scripts/neo4j_server.py --`, which gives it an empty server."""
+    folder = Path(__file__).parent / str(FORMAT_VERSION)
+    folder.mkdir()
+    uri = os.environ["GRAPHMEM_TEST_NEO4J_URI"]
+    auth = os.environ["NEO4J_USERNAME"], os.environ["NEO4J_PASSWORD"]
+    with tempfile.TemporaryDirectory() as scratch:
+        path = f"{scratch}/sample.db"
+        with open_sample(path) as mem:
+            fill(mem)
+            mem.export(folder / "export.jsonl")
+            (folder / "answers.json").write_text(json.dumps(answers(mem)) + "\n")
+        with closing(sqlite3.connect(path)) as db:
+            marks = [
+                f"PRAGMA {name} = {db.execute(f'PRAGMA {name}').fetchone()[0]};"
+                for name in ("journal_mode", "application_id", "user_version")
+            ]
+            (folder / "sqlite.sql").write_text("\n".join([*marks, *db.iterdump(), ""]))
+    with open_sample(uri, auth=auth) as mem, neo4j.GraphDatabase.driver(uri, auth=auth) as driver:
+        mem.import_file(folder / "export.jsonl")
+        (folder / "neo4j.jsonl").write_text("".join(_graph_lines(driver)))
+
+
+if __name__ == "__main__":
+    main()
