@@ -25,7 +25,7 @@ from graphmem.recall.scored import Tuning
 from graphmem.recall.search import Request, Search
 from graphmem.recall.wordings import Wordings
 from graphmem.rows import FactRow
-from graphmem.times import EARLIEST, LATEST, When, moment, read_instant
+from graphmem.times import EARLIEST, LATEST, When, moment, read_instant, zone_name
 
 if TYPE_CHECKING:
     from graphmem.embed.reranker import Reranker
@@ -114,6 +114,7 @@ class Recalling(Base):
             moment=moment(view.as_of),
             period=span and (start, end),
             pending_vectors=pending,
+            timezone=zone_name(moment(0).astimezone(view.ledger.zone)),
         )
 
     def embed_pending(self, *, progress: Progress | None = None) -> int:

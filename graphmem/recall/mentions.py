@@ -47,9 +47,8 @@ def fit(table: Passages, rows: Array, periods: Sequence[Span]) -> Fit:
     then = np.any([(at >= low) & (at < high) for low, high in periods], axis=0)
     after = np.where(at >= end, np.exp(-np.maximum(at - end, 0) / (7 * _DAY)), 0)
     # A day's margin, since the periods are in some zone.
-    first, last = sorted(
-        moment(t).year for t in (min(start + _DAY, end - 1), max(end - _DAY, start))
-    )
+    inner = (min(start + _DAY, end - 1), max(end - _DAY, start))
+    first, last = sorted(moment(min(max(instant, EARLIEST), LATEST)).year for instant in inner)
     named = [_named(_dates(table, row), start, end, first, last) for row in rows.tolist()]
     return Fit(then * 1.0, after, *np.array(named, float).T)
 

@@ -55,6 +55,8 @@ class Recall(Record):
     """The time that the query's words name. Each fact held during some of it."""
     pending_vectors: int
     """Facts and passages that only keywords and the graph can find so far."""
+    timezone: str = "UTC"
+    """The memory's zone, in which `context` writes its dates."""
 
     def context(
         self, *, max_tokens: int = 2000, count_tokens: Callable[[str], int] | None = None

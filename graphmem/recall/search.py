@@ -1,6 +1,7 @@
 """One recall, from its query to its records."""
 
 import json
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
@@ -129,10 +130,10 @@ class Search:
 
         facts = [self._fact(row, hit.signals | self._confidence(row)) for row, hit in ranked]
         facts = duplicates.distinct_facts(sorted(facts, key=lambda fact: -fact.score))
-        episodes = [
-            self._passage(query, hit) for id, hit in passages.items() if id in self._episodes
-        ]
+        episodes = [self._passage(hit) for id, hit in passages.items() if id in self._episodes]
         episodes += self._structured(facts[: request.limit])
+        if not query.is_past and not query.periods and request.tuning.uses("superseded"):
+            episodes = _current_first(episodes, facts[0].sources if facts else [])
         episodes = duplicates.distinct_episodes(sorted(episodes, key=lambda e: -e.score))
         short = (len(fact_hits) == count and len(facts) < request.limit) or (
             len(hits) == count and len(episodes) < request.limit
@@ -168,13 +169,13 @@ class Search:
         return self._unless_off("confidence", _CONFIDENCE * (surest - 1))
 
     def _unless_off(self, signal: str, value: float) -> dict[str, float]:
-        return {} if signal in self._request.tuning.without else {signal: value}
+        return {signal: value} if self._request.tuning.uses(signal) else {}
 
     def _fact(self, row: FactRow, signals: Mapping[str, float]) -> RecalledFact:
         fact = records.fact(row, self._view.commit)
         return RecalledFact(**vars(fact), score=total(signals), signals=shown(signals))
 
-    def _passage(self, query: Query, hit: Hit) -> RecalledEpisode:
+    def _passage(self, hit: Hit) -> RecalledEpisode:
         table = self._index.passages
         episode = self._episodes[table.episode_ids[hit.row]]
         start, end = int(table.start[hit.row]), int(table.end[hit.row])
@@ -182,8 +183,6 @@ class Search:
         signals = dict(hit.signals)
         if episode.confidence is not None:
             signals |= self._unless_off("confidence", _CONFIDENCE * (episode.confidence - 1))
-        if state.superseded and not query.is_past and not query.periods:
-            signals |= self._unless_off("superseded", -_SUPERSEDED)
         return self._episode(episode, table.texts[hit.row], signals, state)
 
     def _structured(self, facts: list[RecalledFact]) -> list[RecalledEpisode]:
@@ -235,3 +234,17 @@ class Search:
                 text = visible(row, self._view.commit)
                 found.append(self._episode(row, text, {"pinned": 1.0}, state))
         return found
+
+
+def _current_first(episodes: list[RecalledEpisode], best: list[str]) -> list[RecalledEpisode]:
+    """What does not hold sinks, and at least to below the best fact's own evidence."""
+    evidence = [e.score for e in episodes if e.id in best and not (e.superseded or e.upcoming)]
+    ceiling = max(evidence, default=math.inf) - 0.01
+
+    def lowered(episode: RecalledEpisode) -> RecalledEpisode:
+        change = round(min(-_SUPERSEDED, ceiling - episode.score), 4)
+        signals = episode.signals | {"superseded": change}
+        score = round(episode.score + change, 6)
+        return episode.model_copy(update={"score": score, "signals": signals})
+
+    return [lowered(e) if e.superseded or e.upcoming else e for e in episodes]

@@ -58,6 +58,18 @@ def test_reading_a_text_again_does_not_supersede_it(local, sqlite_place):
     assert (found.facts, found.episodes[0].superseded) == ([], False)
 
 
+def test_the_current_passage_comes_before_a_better_match_that_is_superseded(local):
+    local.add("Pia lives_in Berlin; the home town", at="2020")
+    local.add("Pia lives_in Lisbon", at="2021", id="new")
+    assert local.recall("Pia's home town").episodes[0].id == "new"
+
+
+def test_dates_are_written_in_the_memory_s_zone(sqlite_place):
+    with sqlite_place.open(embedder=WordEmbedder(), timezone="Asia/Tokyo") as mem:
+        mem.add_fact("Pia", "lives_in", "Oslo", t_valid="2020-01-01", t_invalid="9999-12-31T23:00Z")
+        assert "(from 2020-01-01 until 9999-12-31)" in mem.recall("Pia").context()
+
+
 def test_a_disputed_fact_is_shown_so(local):
     for author, town in (("ana", "Oslo"), ("bo", "Rome")):
         local.add_fact("Pia", "lives_in", town, t_valid="2020", author=author)

@@ -187,6 +187,16 @@ def test_an_explicit_time_wins(career):
     assert (objects(found.facts)[0], found.period) == ("Corvo", None)
 
 
+def test_the_ends_of_the_calendar_are_no_error(sqlite_place):
+    with sqlite_place.open(
+        embedder=WordEmbedder(), extractor=WordExtractor(), timezone="Asia/Tokyo"
+    ) as mem:
+        mem.add("A note")
+        for query in ("on 0001-01-01", "since 9999-12-31", "before 0001-01-01"):
+            assert len(mem.recall(query).episodes) == 1
+        assert len(mem.recall("last year", as_of="9999-12-30").episodes) == 1
+
+
 def test_last_year_is_counted_from_now(local):
     year = datetime.now(UTC).year
     local.add_many(fact("Al", "lives_in", f"T{n}", t_valid=f"{year - n}") for n in range(3))
