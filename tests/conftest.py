@@ -47,7 +47,7 @@ def pytest_runtest_makereport():
 
 @pytest.fixture(autouse=True)
 def _no_ambient_settings(monkeypatch):
-    for name in ("STORE", "NAMESPACE", "TIMEZONE", "EMBEDDER", "EXTRACTOR", "ONTOLOGY"):
+    for name in ("STORE", "NAMESPACE", "BRANCH", "TIMEZONE", "EMBEDDER", "EXTRACTOR", "ONTOLOGY"):
         monkeypatch.delenv(f"GRAPHMEM_{name}", raising=False)
 
 

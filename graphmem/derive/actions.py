@@ -6,7 +6,7 @@ that was believed of another time than the action's, that time's first and last 
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from graphmem.derive import usage
@@ -162,6 +162,18 @@ def record(row: ActionRow, held: Sequence[Belief], corrections: list[BeliefChang
     )
 
 
+def without_words(row: ActionRow, facts: Collection[str], episodes: Collection[str]) -> ActionRow:
+    """The action without what its caller wrote, and without these beliefs."""
+    about = details(row).get("about", {})
+    kept = {id: span for id, span in about.items() if id not in facts}
+    return row._replace(
+        action=ERASED,
+        fact_ids=tuple(id for id in row.fact_ids if id not in facts),
+        episode_ids=tuple(id for id in row.episode_ids if id not in episodes),
+        details=_encoded({"about": kept, "error": details(row).get("error")}),
+    )
+
+
 def purge(commit: Commit, fact_ids: Iterable[str], episode_ids: Iterable[str]) -> int:
     """Take erased facts and episodes out of the ledger, and count the actions that rested on any.
 
@@ -175,15 +187,6 @@ def purge(commit: Commit, fact_ids: Iterable[str], episode_ids: Iterable[str]) -
         for row in page:
             if facts.isdisjoint(row.fact_ids) and episodes.isdisjoint(row.episode_ids):
                 continue
-            about = details(row).get("about", {})
-            kept = {id: span for id, span in about.items() if id not in facts}
-            commit.insert(
-                row._replace(
-                    action=ERASED,
-                    fact_ids=tuple(id for id in row.fact_ids if id not in facts),
-                    episode_ids=tuple(id for id in row.episode_ids if id not in episodes),
-                    details=_encoded({"about": kept, "error": details(row).get("error")}),
-                )
-            )
+            commit.insert(without_words(row, facts, episodes))
             count += 1
     return count

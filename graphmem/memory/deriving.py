@@ -153,7 +153,7 @@ class Deriving(Recalling, Reading):
 
     def _wording(self) -> Wording:
         """Choosing an LLM as the extractor is what lets one write summaries."""
-        chat = getattr(self._given_extractor, "_chat", None)
+        chat = getattr(self._given_extractor, "chat", None)
         return Wording(self._ledger.zone, chat if isinstance(chat, Chat) else None)
 
     def _boosts(self, view: View) -> Mapping[str, float]:

@@ -46,7 +46,7 @@ class LLMExtractor:
             max_retries=max_retries,
             concurrency=concurrency,
         )
-        self._chat = Chat(endpoint)
+        self.chat = Chat(endpoint)
         self._concurrency = concurrency
         self._max_tokens = max_tokens
         self._prompter: Prompter | None = None

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Collection, Set
 
-from graphmem.derive.actions import ERASED
+from graphmem.derive.actions import without_words
 from graphmem.derive.notes import PREFIX as DERIVED
 from graphmem.govern.branch.merge import every
 from graphmem.govern.erase.mentions import Mentions
@@ -122,11 +122,7 @@ def clear_actions(reach: Reach, scope: str, mentions: Mentions) -> None:
     for page in pages(commit.tx, ActionRow, scope):
         known = {f.id for f in commit.find(FactRow, "id", (i for a in page for i in a.fact_ids))}
         cleared = [
-            row._replace(
-                action=ERASED,
-                details=None,
-                episode_ids=tuple(id for id in row.episode_ids if id not in reach.episodes),
-            )
+            without_words(row, (), reach.episodes)
             for row in page
             if not known.issuperset(row.fact_ids)
             or not reach.episodes.isdisjoint(row.episode_ids)
