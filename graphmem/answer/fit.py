@@ -64,7 +64,7 @@ class Hop(NamedTuple):
 
     @property
     def locates(self) -> bool:
-        return self.forward and self.relation.locates
+        return self.forward and self.relation.locates and not is_literal(self.far.name)
 
 
 class Fitter:

@@ -120,6 +120,8 @@ def _models(name: str, words: list[str], ontology: Ontology) -> list[tuple[Predi
     """The ontology's predicates that this one is, or is a wording of, and whether inverted."""
     if exact := ontology.predicate(name):
         return [(exact, False)]
+    if not _terms(words):
+        return []  # A bare "in" is a wording of too many.
     said = " ".join(words)
     noun = said.removeprefix("has ")
     # A bare noun names the object: `employer` reads "the object is the employer of the subject".

@@ -20,6 +20,7 @@ HOPS = 4
 EDGES = 50
 """The most facts that one read takes from an entity."""
 _BEAM = 50
+_HOP_WORDS = 7
 _SLOTS = 6
 """The most predicates that are read apart on an entity with more facts than that."""
 _PREDICATES = 2000
@@ -82,6 +83,8 @@ class Search:
                 continue
             for to_right in range(trail.right, len(right) + 1):
                 words = left[trail.left : to_left] + right[trail.right : to_right]
+                if len(words) > _HOP_WORDS:
+                    break
                 last = (to_left, to_right) == (len(left), len(right))
                 for row, hop in hops:
                     if row in trail.rows:

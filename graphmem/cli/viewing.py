@@ -22,7 +22,7 @@ from graphmem.memory import Memory
     help="The page to write.",
 )
 @click.option("--hops", type=int, default=2, show_default=True, help="How far from ENTITY to go.")
-@click.option("--limit", type=int, default=30, show_default=True, help="The most entities.")
+@click.option("--limit", type=int, default=24, show_default=True, help="The most entities.")
 @time_options
 def view(memory: Memory, out: Output, output: Path, **given: Any) -> None:
     """Write one HTML page with the graph around ENTITY and its timelines. It needs no network."""

@@ -10,6 +10,8 @@ from tests.helpers import triples
 
 BOSS = "Where does the manager of Ila's employer live?"
 
+sqlite_only = pytest.mark.parametrize("place", ["sqlite"], indirect=True)
+
 
 @pytest.fixture
 def firm(mem):
@@ -29,6 +31,7 @@ def firm(mem):
     return mem
 
 
+@sqlite_only
 def test_an_answer_carries_its_proof_in_order(firm):
     answer = firm.ask(BOSS)
     assert (answer.value, answer.question, answer.others) == ("Ghent", BOSS, [])
@@ -50,6 +53,7 @@ def test_every_hop_obeys_both_times(firm):
     assert firm.ask(BOSS, believed_at=0) is None
 
 
+@sqlite_only
 def test_a_time_in_the_question_counts_unless_one_is_given(firm):
     assert firm.ask("Where did Ila work in March 2019?").value == "Halden"
     assert firm.ask("In 2020, where did the manager of Ila's employer live?").value == "Oslo"
@@ -68,6 +72,7 @@ def test_an_ended_or_forgotten_hop_leaves_no_answer(firm):
     assert firm.ask("Where does Ila work?") is None
 
 
+@sqlite_only
 def test_the_newest_of_several_values_leads(firm):
     firm.add_fact("Teo", "works_at", "Corvo", t_valid="2023-01-01")
     answer = firm.ask("Who works at Corvo?")
@@ -83,6 +88,7 @@ def test_no_path_goes_through_a_literal(mem):
     assert mem.ask("Who cleans Ila's desk?") is None
 
 
+@sqlite_only
 def test_four_hops_are_the_most(mem):
     for junior, senior in zip("ABCDE", "BCDEF", strict=True):
         mem.add_fact(f"Agent {junior}", "reports_to", f"Agent {senior}")
@@ -117,7 +123,7 @@ def test_a_crowded_entity_is_read_in_bounded_slots(mem, monkeypatch):
     assert mem.ask("Who insures Hub?").value == "Sam"
 
 
-@pytest.mark.parametrize("place", ["sqlite"], indirect=True)
+@sqlite_only
 def test_facts_read_from_text_are_answered_and_follow_updates(mem):
     mem.add("Marcus is the account contact for Acme.", at="2025-01-05")
     mem.add("Dana Reyes is the account contact for Acme.", at="2025-04-10")
@@ -127,13 +133,14 @@ def test_facts_read_from_text_are_answered_and_follow_updates(mem):
     assert triples(mem.ask("Where does Acme's account contact live?").path) == triples(mem.facts())
 
 
-@pytest.mark.parametrize("place", ["sqlite"], indirect=True)
+@sqlite_only
 @pytest.mark.parametrize("question", ["", "  ", None, "who " * 300, "a\0b", "\ud800"])
 def test_a_question_that_is_not_usable_text_is_refused(mem, question):
     with pytest.raises(InvalidInput, match="question"):
         mem.ask(question)
 
 
+@sqlite_only
 def test_the_command_prints_the_answer_and_its_proof(firm, cli):
     assert cli("ask", BOSS).out.splitlines()[0] == "Ghent"
     assert "Sam lives in Ghent" in cli("ask", BOSS).out

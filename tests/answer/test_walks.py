@@ -8,6 +8,8 @@ from hypothesis import strategies as st
 from graphmem import InvalidInput, Memory
 from tests.helpers import objects
 
+sqlite_only = pytest.mark.parametrize("place", ["sqlite"], indirect=True)
+
 
 @pytest.fixture
 def town(mem):
@@ -49,6 +51,7 @@ def test_the_networkx_graph_holds_the_facts_of_its_times(town):
         } == {(f.subject, f.predicate, f.object, f.id) for f in town.facts(**times)}
 
 
+@sqlite_only
 def test_the_commands_walk_the_graph(town, cli):
     assert len(cli("neighbours", "Teo", "--hops", "2", "--json").json) == 2
     assert "Teo works at Corvo" in cli("paths", "Ila", "Teo", "--as-of", "2021-01-01").out

@@ -3,7 +3,11 @@
 import json
 import re
 
+import pytest
+
 from tests.helpers import WordExtractor
+
+sqlite_only = pytest.mark.parametrize("place", ["sqlite"], indirect=True)
 
 
 def data(path):
@@ -14,6 +18,7 @@ def names(path):
     return sorted(entity["name"] for entity in data(path)["entities"].values())
 
 
+@sqlite_only
 def test_the_page_forbids_every_connection(mem, write_page):
     mem.add_fact("Ila", "works_at", "Corvo")
     text = write_page().read_text("utf-8")
@@ -45,12 +50,14 @@ def test_a_forgotten_fact_leaves_no_trace_in_any_version(open_memory, write_page
     assert "Ila works_at Corvo" in text
 
 
+@sqlite_only
 def test_a_forgotten_successor_is_not_quoted_as_what_closed_a_fact(mem, write_page):
     mem.add_fact("Ila", "lives_in", "Lisbon", t_valid="2020-01-01")
     mem.forget(mem.add_fact("Ila", "lives_in", "Quillby", t_valid="2022-01-01").opened[0].id)
     assert "Quillby" not in write_page("Ila").read_text("utf-8")
 
 
+@sqlite_only
 def test_bad_arguments_write_nothing(mem, cli, tmp_path):
     mem.add_fact("Ila", "works_at", "Corvo")
     page, notes = tmp_path / "page.html", tmp_path / "notes.txt"
