@@ -140,19 +140,21 @@ def _cover(held: list[Reach]) -> list[Reach]:
 
 
 def _topmost(temporary: list[Reach]) -> Iterator[Reach]:
-    """The disjoint pieces of temporary claims that show, in order."""
+    """The pieces of temporary claims that show, in order. Those for one value show together."""
     waiting = sorted(temporary, key=lambda reach: (reach.start, _said(reach.claim)), reverse=True)
     bounds = sorted({time for reach in temporary for time in (reach.start, reach.end)})
     stack: list[Reach] = []
     for start, end in pairwise(bounds):
         while waiting and waiting[-1].start <= start:
             stack.append(waiting.pop())
-        while stack and stack[-1].end <= start:
-            stack.pop()
+        stack = [reach for reach in stack if reach.end > start]
         if stack:
             top = stack[-1]
             covered = top.end > end and waiting and waiting[-1].start == end
-            yield Reach(start, end, top.claim, waiting[-1].claim if covered else top.closer)
+            closer = waiting[-1].claim if covered else top.closer
+            for reach in reversed(stack):
+                if reach.claim.object_id == top.claim.object_id:
+                    yield Reach(start, end, reach.claim, closer)
 
 
 def _uncovered(reach: Reach, covers: list[Reach]) -> Iterator[Reach]:
@@ -160,6 +162,8 @@ def _uncovered(reach: Reach, covers: list[Reach]) -> Iterator[Reach]:
     for cover in covers[bisect_right(covers, start, key=lambda cover: cover.end) :]:
         if cover.start >= reach.end:
             break
+        if cover.claim.object_id == reach.claim.object_id:
+            continue
         if start < cover.start:
             yield Reach(start, cover.start, reach.claim, cover.claim)
         start = cover.end

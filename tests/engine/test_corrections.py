@@ -114,3 +114,12 @@ def test_a_corrected_cover_stays_temporary(mem):
         ("Bob", "2025-03-03", "2025-03-20"),
         ("Alice", "2025-03-20", None),
     ]
+
+
+@pytest.mark.parametrize("temporary", [True, False])
+def test_a_cover_hides_no_claim_for_its_own_value(mem, temporary):
+    hold(mem, "Bob", "2025-03-03", "2025-03-17", temporary=temporary, id="first")
+    hold(mem, "Bob", "2025-03-03", "2025-03-17", temporary=True, id="second")
+    assert fact(mem, "Bob").sources == ["first", "second"]
+    mem.retract(fact(mem, "Bob").id)
+    assert mem.history("Desk") == []
