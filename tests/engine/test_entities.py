@@ -105,3 +105,12 @@ def test_a_value_becomes_an_entity_when_it_gets_facts_of_its_own(mem):
     mem.add_fact("1984", "written_by", "Orwell")
     assert mem.entities("1984")[0].kind is None
     assert len(mem.facts(about="1984")) == 2
+
+
+def test_a_name_as_long_as_the_limit_is_kept_whole(mem):
+    for name in ("x" * 10_000, "🙂" * 1500, "🙂" * 10_000):
+        mem.add_fact("Ila", "wrote", name)
+        mem.add_fact(name, "read_by", "Noor")
+        assert triples(mem.facts(about=name)) == sorted(
+            [("Ila", "wrote", name), (name, "read_by", "Noor")]
+        )

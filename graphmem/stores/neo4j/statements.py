@@ -171,9 +171,12 @@ def facts(by: str) -> str:
     }} RETURN [head, rows]"""
 
 
+# Entities' names are indexed with their namespace, and the server refuses a key above 8 KB.
+_LONGEST_INDEXED_NAME = 1500
+_IS_VALUE = f"n.kind = '{VALUE}' OR size(n.name) > {_LONGEST_INDEXED_NAME}"
 _RELABEL = f"""
-    FOREACH (_ IN CASE WHEN n.kind = '{VALUE}' THEN [1] ELSE [] END | SET n:Value)
-    FOREACH (_ IN CASE WHEN n.kind = '{VALUE}' THEN [] ELSE [1] END |
+    FOREACH (_ IN CASE WHEN {_IS_VALUE} THEN [1] ELSE [] END | SET n:Value)
+    FOREACH (_ IN CASE WHEN {_IS_VALUE} THEN [] ELSE [1] END |
         SET n:Entity REMOVE n:Value)"""
 
 
