@@ -59,6 +59,8 @@ def _alone(claim: ClaimRow) -> list[Span]:
 
 def _roles(span: Span, starting: Mapping[int | None, list[ClaimRow]]) -> list[Role]:
     roles = [("source", claim.origin, claim.episode_id) for claim in span.sources]
+    # In order of arrival, which is the order that single writes link them in.
+    roles.sort()
     if span.closer is not None:
         roles.append(("closer", span.closer.origin, span.closer.episode_id))
     if all(claim.state == "forgotten" for claim in span.sources):

@@ -1,6 +1,7 @@
 """Reading a namespace as it was believed at one commit, about one moment."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from graphmem.errors import InvalidInput, NotFound
@@ -68,9 +69,12 @@ class View(NamedTuple):
         if exact := self._entities(ids):
             return exact
         ranges = spelling.search_ranges(name)[:2]
-        found = self.ledger.store.scan(
-            EntityRow, self.ledger.namespace, "loose", ranges, limit=spelling.CANDIDATES
-        )
+        scan = partial(self.ledger.store.scan, EntityRow, self.ledger.namespace, "loose")
+        found = scan(ranges, limit=spelling.CANDIDATES)
+        if len(found) >= spelling.CANDIDATES and any(row.created > self.commit for row in found):
+            # Later entities must not crowd out those that this commit knew.
+            known = ([row for row in scan([r]) if row.created <= self.commit] for r in ranges)
+            found = [row for rows in known for row in rows[: spelling.CANDIDATES]]
         candidates = {row.id: row for row in found if row.created <= self.commit}.values()
         fits = spelling.same_name(name, None, candidates) or spelling.full_names(name, candidates)
         survivors = {id for row in fits for id in self.catalog.entity_ids(row.id, self.commit)}

@@ -38,7 +38,8 @@ class Base:
         stays open until the first memory is closed.
         """
         namespace = checked_namespace(namespace)
-        zone = read_zone(timezone)
+        # A pytz zone that is attached to a naive time gives its local mean time, so go by name.
+        zone = read_zone(getattr(timezone, "zone", None) or timezone)
         for model, what, method in (
             (extractor, "extractor", "extract"),
             (embedder, "embedder", "embed"),

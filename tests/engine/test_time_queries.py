@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, date, datetime, timedelta
 
 import pytest
+import pytz
 
 from graphmem import InvalidInput, Memory, NotFound
 from tests.helpers import objects, timeline, triples
@@ -206,3 +207,27 @@ def test_structured_writes_and_time_queries_load_no_model(tmp_path):
         "print(sorted({'spacy', 'onnxruntime', 'neo4j', 'openai', 'networkx'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path).strip() == b"[]"
+
+
+def test_later_namesakes_do_not_change_a_past_answer_by_first_name(mem):
+    mem.add_entity("Dana Zorn", kind="person")
+    then = mem.add_fact("Dana Zorn", "plays", "oboe")
+    assert mem.facts("Dana") == then.opened
+    mem.add_many({"subject": f"Dana A{n}", "predicate": "p", "object": "o"} for n in range(30))
+    assert mem.facts("Dana", believed_at=then.commit) == then.opened
+
+
+def test_a_batch_lists_sources_as_single_writes_do(open_memory):
+    single, batch = open_memory(), open_memory("-batch")
+    fact = {"subject": "Pia", "predicate": "owns", "object": "Skiff"}
+    records = [{**fact, "t_valid": year, "id": year} for year in ("2020", "2023", "2022")]
+    for record in records:
+        single.add_fact(**record)
+    batch.add_many(records)
+    assert batch.facts()[0].sources == single.facts()[0].sources == ["2020", "2023", "2022"]
+
+
+def test_a_pytz_zone_reads_a_naive_time_at_the_offset_of_its_day(sqlite_place):
+    with sqlite_place.open(timezone=pytz.timezone("America/New_York")) as mem:
+        fact = mem.add_fact("a", "b", "c", t_valid="2025-01-01").opened[0]
+    assert fact.t_valid == datetime(2025, 1, 1, 5, tzinfo=UTC)
