@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from graphmem import checks
+from graphmem.errors import InvalidInput
 from graphmem.graph import records
 from graphmem.graph.commit import Commit
 from graphmem.graph.view import Believed, open_view
@@ -44,7 +45,9 @@ class Entities(Base):
         With no episodes it takes what was said under that name, which undoes an alias or a merge.
         """
         entity, name = checks.name(entity, "entity"), checks.name(name, "name")
-        listed = [episodes] if isinstance(episodes, str) else episodes
+        listed = [episodes] if isinstance(episodes, str) else episodes or ()
+        if not isinstance(listed, Iterable):
+            raise InvalidInput(f"episodes must be a list of ids, not {type(episodes).__name__}")
         ids = {checks.label(id, "an episode id") for id in listed}
         row = self._ledger.write(
             "split_entity", lambda commit: reshape.split_entity(commit, entity, name, ids)

@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from graphmem import checks
+from graphmem.errors import InvalidInput
 from graphmem.graph import records
 from graphmem.memory.base import Base
 from graphmem.model import Episode
+from graphmem.stores import is_path
 from graphmem.upkeep import extraction
 from graphmem.upkeep.audit import run_audit
 from graphmem.upkeep.export import export_to
@@ -30,7 +32,9 @@ class Upkeep(Base):
 
         A name ending in .csv gets only the facts, for a spreadsheet; .gz compresses either.
         """
-        export_to(self._ledger, Path(path), overwrite)
+        if not is_path(path):
+            raise InvalidInput(f"an export needs the path of a file, not {path!r:.60}")
+        export_to(self._ledger, Path(os.fsdecode(path)), overwrite)
 
     def unfinished(self) -> list[Episode]:
         """The texts whose extraction failed or was interrupted, oldest first."""

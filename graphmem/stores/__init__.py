@@ -14,14 +14,24 @@ def is_server(address: str) -> bool:
     return _SCHEME.match(address) is not None
 
 
+def is_path(value: object) -> bool:
+    """Whether the system could take it as the name of a file."""
+    try:
+        encoded = os.fsencode(value) if isinstance(value, str | os.PathLike) else b""
+    except UnicodeEncodeError:
+        return False
+    return bool(encoded.strip()) and b"\0" not in encoded
+
+
 def open_store(
     address: str | os.PathLike[str],
     *,
     auth: tuple[str, str] | None = None,
     database: str | None = None,
 ) -> Store:
-    if not isinstance(address, str | os.PathLike) or not (text := os.fspath(address)).strip():
+    if not is_path(address):
         raise InvalidInput("the store must be a file path or a Neo4j address such as bolt://host")
+    text = os.fsdecode(address)
     scheme = _SCHEME.match(text)
     if scheme is None:
         from graphmem.stores.sqlite import SqliteStore

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from datetime import UTC
 from typing import Any, NamedTuple
 
+from graphmem import checks, limits
 from graphmem.errors import InvalidInput, NotFound
 from graphmem.graph.ledger import Ledger
 from graphmem.stores.cypher_files import cypher_folder
@@ -52,8 +53,10 @@ def run_audit(ledger: Ledger, name: str, given: Mapping[str, Any]) -> list[dict[
             f"`graphmem copy {store.address} bolt://HOST:7687` copies a SQLite store there, with "
             "every time and id intact"
         )
+    if not isinstance(given, Mapping):
+        raise InvalidInput(f"parameters must be a mapping, not {type(given).__name__}")
     wanted = {name: words for name, words in audit.parameters.items() if name != "namespace"}
-    if unknown := sorted(given.keys() - wanted.keys()):
+    if unknown := sorted(given.keys() - wanted.keys(), key=str):
         takes = ", ".join(wanted) or "none"
         raise InvalidInput(f"{audit.name} has no parameter {unknown[0]!r}; it takes {takes}")
     parameters = {name: _value(ledger, name, given.get(name), wanted[name]) for name in wanted}
@@ -74,7 +77,7 @@ def _value(ledger: Ledger, name: str, value: Any, words: str) -> Any:
         if not re.fullmatch(r"\d{1,15}", str(value)):
             raise InvalidInput(f"{name} must be a whole number, not {value!r:.40}")
         return int(value)
-    return value
+    return checks.label(value, name, limits.NAME_CHARACTERS)
 
 
 def _native(value: Any) -> Any:

@@ -79,6 +79,15 @@ def test_metadata_round_trips_and_overwrites_nothing(mem):
     assert receipt.episode_id != "mine"
 
 
+def test_arguments_of_the_wrong_type_are_refused(sqlite_place):
+    with sqlite_place.open() as mem:
+        for path in (None, "a\0b"):
+            with pytest.raises(InvalidInput, match="path of a file"):
+                mem.export(path)
+        with pytest.raises(InvalidInput, match="list of ids"):
+            mem.split_entity("Ila", name="Noor", episodes=7)
+
+
 def test_a_closed_memory_says_so(mem):
     mem.close()
     with pytest.raises(StoreError, match="closed"):
@@ -89,6 +98,8 @@ def test_a_closed_memory_says_so(mem):
     ("arguments", "cause"),
     [
         ({"store": ""}, "file path"),
+        ({"store": "a\0b"}, "file path"),
+        ({"store": "a\ud800b"}, "file path"),
         ({"store": "postgres://127.0.0.1/db"}, "no store has the scheme"),
         ({"store": "bolt://127.0.0.1:port"}, "not a Neo4j address"),
         ({"namespace": ""}, "namespace is empty"),

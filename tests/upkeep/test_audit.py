@@ -146,7 +146,7 @@ def test_the_graph_has_the_public_shape(story, cypher):
 def test_an_audit_cannot_write(mem, monkeypatch):
     writing = audit.Audit("writing", "", {}, "CREATE (:Stray {namespace: $namespace})")
     monkeypatch.setattr(audit, "audits", lambda: {"writing": writing})
-    with pytest.raises(StoreError, match="(?i)read"):
+    with pytest.raises(StoreError, match=r"(?i)read"):
         mem.audit("writing")
 
 
@@ -165,3 +165,9 @@ def test_every_parameter_of_every_query_is_explained():
 def test_on_sqlite_audit_explains_copy(sqlite_place):
     with sqlite_place.open() as mem, pytest.raises(InvalidInput, match="graphmem copy"):
         mem.audit("true_now")
+
+
+def test_parameters_of_the_wrong_type_are_refused(mem):
+    for given in (["Acme"], {"entity": object()}, {"entity": "\ud800"}, {1: 2, "x": 3}):
+        with pytest.raises(InvalidInput):
+            mem.audit("true_now", given)
