@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from graphmem.errors import Conflict, InvalidInput
+from graphmem.errors import Conflict, InvalidInput, StoreError, StoreUnavailable
 from graphmem.graph.ledger import Ledger, id_range, pages
 from graphmem.rows import (
     ActionRow,
@@ -131,7 +131,9 @@ def load(ledger: Ledger, source: Dump, *, dry_run: bool = False) -> Restored:
             if rows:
                 loading.insert(scope, rows)
                 count += len(rows) if type(rows[0]) is EpisodeRow else 0
-    except (InvalidInput, Conflict):
+    except StoreUnavailable:
+        raise
+    except (InvalidInput, Conflict, StoreError):
         loading.clear()
         loading.finish(Head())
         raise

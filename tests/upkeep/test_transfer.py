@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from graphmem import Conflict, InvalidInput, Memory
+from graphmem import Conflict, InvalidInput, Memory, StoreError
 from graphmem.graph.ledger import pages
 from graphmem.rows import VectorsRow
 from graphmem.stores.tables import TABLES
@@ -128,3 +128,14 @@ def test_copy_goes_to_neo4j_and_back(neo4j_place, run_cli, tmp_path, monkeypatch
         assert run_cli("copy", neo4j_place.address, back, "--namespace", name).status == 0
         with Memory(first, namespace=name) as one, Memory(back, namespace=name) as other:
             assert everything(one) == everything(other)
+
+
+def test_an_export_that_the_store_refuses_leaves_the_namespace_usable(open_memory, tmp_path):
+    source, target, path = open_memory(), open_memory("-new"), tmp_path / "all.jsonl"
+    source.add_fact("Pia", "owns", "Skiff")
+    source.export(path)
+    lines = path.read_text().splitlines(keepends=True)
+    path.write_text("".join(lines[:2] + lines[1:]))
+    with pytest.raises(StoreError):
+        target.import_file(path)
+    assert target.add_fact("Pia", "owns", "Yawl").commit == 1
