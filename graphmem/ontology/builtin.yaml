@@ -12,12 +12,13 @@ predicates:
     object_kind: organization
     phrase: "{subject} works at {object}"
     wordings: [works for, employed by, employed at, employed with, joins, starts at, hired by,
-      hired at, employee of, employee at, rejoins, has job at, gets job at, takes job at,
+      hired at, recruited by, on staff of, on payroll of,
+      employee of, employee at, rejoins, has job at, gets job at, takes job at,
       starts job at, accepts job at, lands job at, has position at, accepts position at,
       accepts offer from, accepts role at, takes role at, starts role at, takes position at,
       takes job with, accepts job with, gets job with, lands role at, signs on with,
       starts work at, moves to, transfers to, switches to, back at]
-    inverse_wordings: [employs, hires, employer of, company of, workplace of]
+    inverse_wordings: [employs, hires, recruits, employer of, company of, workplace of]
   on_team:
     cardinality: one
     affiliation: true
@@ -149,7 +150,7 @@ predicates:
     object_kind: place
     phrase: "{subject} has its headquarters in {object}"
     wordings: [headquartered in, headquartered at, based at, based out of, located in,
-      operates from, operates out of, moves to, relocates to, relocated to, has headquarters in,
+      run out of, run from, operates from, operates out of, moves to, relocates to, relocated to, has headquarters in,
       has head office in]
     inverse_wordings: [headquarters of, hq of, head office of, office of, base of]
   office:

@@ -37,7 +37,7 @@ class Actions:
         return links
 
     def _stewarded(self, link: Link, clause: Clause) -> Link:
-        """ "Owns the billing service" and "now maintains Quill" fill a post. "Owns a car" does not."""
+        """ "Owns the billing service" and "now edits Quill" fill a post. "Owns a car" does not."""
         role = table("stewards").get(link.predicate.name) if link.predicate else None
         thing = link.object
         if not role or thing.article == "a" or clause.negated or clause.cued("also", "ceased"):
@@ -51,9 +51,9 @@ class Actions:
     def _began(self, subject: Mention, clause: Clause) -> list[Link]:
         """In "began her career in 1998" the date is all the news."""
         own = [m for m in clause.objects if m.owner and m.owner.text == subject.text]
-        if clause.verb not in words("starting_verbs") or not own or clause.obliques:
+        if clause.verb not in (*words("starting_verbs"), "make") or not own or clause.obliques:
             return []
-        bare = replace(clause, objects=[], said=f"{clause.said} {own[0].role}")
+        bare = replace(clause, verb="begin", objects=[], said=f"{clause.said} {own[0].role}")
         return self._dated(subject, bare, said_more=False)
 
     def _attribute(self, subject: Mention, clause: Clause) -> list[Link]:
@@ -64,11 +64,13 @@ class Actions:
                 return [self._roles.filled(own, m) for m in clause.after("in", "at")[:1]]
             if clause.verb in words("naming_verbs"):
                 return [self._roles.filled(own, m) for m in clause.objects or clause.after("as")]
-        if clause.verb not in ("have", "get"):
+        amounts = [m.owner and m.owner.shape == "value" and m.link == "of" for m in clause.objects]
+        bearing = clause.verb in words("bearing_verbs") and all(amounts)
+        if clause.verb not in ("have", "get") and not bearing:
             return []
         pairs: list[tuple[Mention, Mention]] = []
         for target in clause.objects:
-            if roles := clause.after("as"):
+            if (roles := clause.after("as")) and not bearing:
                 pairs.append((roles[0], target))
             elif clause.verb == "get" and not (target.specific and target.kind == "person"):
                 continue
@@ -89,7 +91,7 @@ class Actions:
         ]
 
     def _direct(self, subject: Mention, clause: Clause, target: Mention) -> Link | None:
-        if target.shape == "adjective":
+        if target.shape == "adjective" or (clause.verb == "join" and target.kind == "person"):
             return None
         if target.shape == "value":
             return self._quantity(subject, clause.wording, target)
@@ -102,7 +104,7 @@ class Actions:
         ):
             return known
         trade = (
-            clause.verb == "make"
+            (clause.verb == "make" or (clause.verb == "keep" and target.plural))
             and clause.tense == "present"
             and not (subject.pronoun or target.pronoun)
         )
@@ -110,7 +112,8 @@ class Actions:
             subject.specific and (target.specific or trade)
         ):
             return None
-        return Link(subject, coin(clause.wording, phrase=_phrase(clause)), target)
+        predicate = coin(clause.wording, affiliation=_is_ongoing(clause), phrase=_phrase(clause))
+        return Link(subject, predicate, target)
 
     def _classified(self, subject: Mention, clause: Clause, link: str, target: Mention) -> Link:
         wording = f"{clause.wording} {link} {target.classifier}"
@@ -175,6 +178,9 @@ class Actions:
                 if not thing.specific
                 else None
             )
+        if clause.passive and link == "by" and not clause.after("as"):  # "was given a prize by"
+            given = f"{clause.wording} {thing.text} by"
+            return Link(subject, coin(given, phrase=_phrase(clause)), target)
         if thing.specific:
             return (
                 Link(thing, coin(f"is {link}"), target)
@@ -190,6 +196,8 @@ class Actions:
             return self._classified(subject, clause, link, target)
         if known := self._relations.known(subject, _forms(clause, link), target):
             return known
+        if target.noun in words("relational_nouns") and target.owner and target.link == "of":
+            link, target = f"{link} the {target.role} of", target.owner
         if clause.passive and link == "by":
             base, _, particle = clause.verb.partition(" ")
             return self._relations.worded(
@@ -202,6 +210,7 @@ class Actions:
         predicate = coin(
             f"{clause.wording} {link}",
             affiliation=link in ("at", "for")
+            or _is_ongoing(clause)
             or (link in ("in", "with", "on") and clause.tense != "past"),
             phrase=_phrase(clause),
         )
@@ -221,12 +230,19 @@ class Actions:
             return [known]
         if (
             (said_more and not clause.passive)
-            or clause.verb in words("idle_verbs", "state_verbs")
+            or clause.verb in words("state_verbs")
+            or (clause.verb in words("idle_verbs") and not (clause.passive and subject.specific))
             or clause.said in words("state_participles")
         ):
             return []
-        phrase = _phrase(clause).replace("@", f"{clause.said} {link.lower()}")
-        return [Link(subject, coin(f"{clause.said} on", phrase=phrase), value)]
+        said = f"began to {clause.verb}" if clause.cued("began") else clause.said
+        phrase = _phrase(clause).replace("@", f"{said} {link.lower()}")
+        return [Link(subject, coin(f"{said} on", phrase=phrase), value)]
+
+
+def _is_ongoing(clause: Clause) -> bool:
+    """What one does with something ends on leaving it, or on switching from it."""
+    return clause.tense == "present" and not (clause.perfect or clause.passive)
 
 
 def _forms(clause: Clause, link: str) -> list[str]:

@@ -1,19 +1,24 @@
-"""Verbs of change: taking and leaving posts, replacing, moving, switching and giving up."""
+"""Verbs of change: taking, leaving and handing on posts, and replacing their holders."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
 from graphmem.extract.offline.clauses import Clause
 from graphmem.extract.offline.discourse import Mention
-from graphmem.extract.offline.english import listed, table, words
+from graphmem.extract.offline.english import words
 from graphmem.extract.offline.masking import Cue
 from graphmem.extract.offline.relations import Link, Relations
 from graphmem.extract.offline.roles import Roles, slot
+from graphmem.extract.offline.switches import Switches, ended
+
+_SPAN = re.compile(r"\b(?:to|until|till|through|between)\b", re.I)
 
 
 class Changes:
     def __init__(self, relations: Relations, roles: Roles, is_place: Callable[[str], bool]) -> None:
         self._relations, self._roles, self._is_place = relations, roles, is_place
+        self._switches = Switches(relations, roles, is_place)
 
     def read(self, clause: Clause) -> list[Link]:
         """What the clause changes. Nothing if its verb is not one of change."""
@@ -26,9 +31,9 @@ class Changes:
             self._handing,
             self._leaving,
             self._taking,
-            self._setting,
+            self._switches.setting,
         )
-        for reader in (*readers, self._switching, self._undoing):
+        for reader in (*readers, self._switches.switching, self._switches.undoing):
             if links := [link for subject in clause.subjects for link in reader(subject, clause)]:
                 lasting = clause.verb in words("state_verbs") - {"be"} or clause.verb == "remain"
                 return [replace(link, change=not lasting) for link in links]
@@ -60,16 +65,15 @@ class Changes:
 
     def _expiring(self, subject: Mention, clause: Clause) -> list[Link]:
         """ "Her contract with Acme ended"."""
-        if clause.verb not in words("expiring_verbs") or subject.noun not in words("tie_nouns"):
+        tie = (clause.objects or [subject])[0]
+        if clause.verb not in words("expiring_verbs") or tie.noun not in words("tie_nouns"):
             return []
-        if (
-            not subject.owner
-            or clause.objects
-            or (clause.tense == "present" and not clause.perfect)
-        ):
+        if not tie.owner or (clause.tense == "present" and not clause.perfect):
             return []
-        places = [m for link, m in [*subject.attached, *clause.obliques] if link in ("at", "with")]
-        return [Link(subject.owner, None, m, ends=True) for m in places[:1]]
+        places = [m for link, m in [*tie.attached, *clause.obliques] if link in ("at", "with")]
+        if tie is not subject and tie.owner.text != subject.text:
+            places.append(subject)  # "Acme terminated her contract"
+        return [Link(tie.owner, None, m, ends=True) for m in places[:1]]
 
     def _passing(self, subject: Mention, clause: Clause) -> list[Link]:
         """A post changes hands: "took over the lead role on Kite", "the role passed to Dev"."""
@@ -101,8 +105,14 @@ class Changes:
                 clause, obliques=[pair for pair in clause.obliques if pair[1] not in old]
             )
             role = replace(roles[0], article=roles[0].article or "the")
-            gone = [k for m in old for k in _ended(self._post(m, role, rest))]
-            return gone + self._post(subject, role, rest)
+            heir, owners = subject, []
+            if named := [m for m in clause.after("with") if m.shape == "name"]:
+                heir, owners = named[0], [subject]  # "Rovers replaced Yoko with Ned as coach"
+                rest.obliques = [pair for pair in rest.obliques if pair[0] != "with"]
+            gone = [k for m in old for k in ended(self._post(m, role, rest, *owners))]
+            return ([] if clause.cued("temporary") else gone) + self._post(
+                heir, role, rest, *owners
+            )
         if new := clause.after("with", "for", "by"):
             own = slot(old[0]) if old else None
             if own and own.link == "'s":
@@ -110,10 +120,10 @@ class Changes:
             if old and old[0].shape == "name" and old[0].noun in words("person_nouns"):
                 post = replace(old[0], shape="common", owner=subject)  # "its CFO Selma"
                 return [
-                    *_ended([self._roles.filled(post, old[0])]),
+                    *ended([self._roles.filled(post, old[0])]),
                     self._roles.filled(post, new[0]),
                 ]
-            return self._switch(subject, old, new)
+            return self._switches.switch(subject, old, new)
         links = []
         for place in clause.after("at", "in", "on")[:1]:
             for gone_one in old:
@@ -124,7 +134,7 @@ class Changes:
                         self._relations.worded(subject, joined, place),
                     ]
                 else:
-                    links += self._switch(place, [gone_one], [subject])
+                    links += self._switches.switch(place, [gone_one], [subject])
         return links
 
     def _handing(self, subject: Mention, clause: Clause) -> list[Link]:
@@ -140,7 +150,7 @@ class Changes:
     def _handover(self, old: Mention, new: Mention, thing: Mention) -> list[Link]:
         gone = [
             Link(old, None, thing, ends=True),
-            *self._endings(old, ["owns", "maintains", "runs"], thing),
+            *self._switches.endings(old, ["owns", "maintains", "runs"], thing),
         ]
         return [*gone, self._relations.worded(new, "takes over", thing)]
 
@@ -162,16 +172,17 @@ class Changes:
                 for role in clause.after("as")
                 for k in self._post(m, role, clause, subject)
             ]
-            return _ended(posts) or [Link(m, None, place, ends=True) for m, place in pairs]
-        if clause.verb not in words("leaving_verbs") or clause.passive:
+            return ended(posts) or [Link(m, None, place, ends=True) for m, place in pairs]
+        lost = clause.verb == "lose" and any(m.noun in words("post_nouns") for m in clause.objects)
+        if not lost and (clause.verb not in words("leaving_verbs") or clause.passive):
             return []
         if roles := clause.after("as"):
-            return _ended(
+            return ended(
                 self._post(subject, roles[0], clause, *clause.objects, *clause.after("from"))
             )
         left = clause.objects or clause.after("from", "of", "out of")
-        if any(m.noun in (*words("post_nouns"), "way") for m in left):
-            left = clause.after("at", "with")
+        if any(m.noun in (*words("post_nouns"), "way", "seat") for m in left):
+            left = clause.after("at", "with", "on")
             if clause.verb == "part" and not left:  # "Emil and Sable have parted ways"
                 left = [m for m in clause.subjects if m is not subject]
         links = [
@@ -181,13 +192,15 @@ class Changes:
         ]
         if links:
             for new in clause.after("for", "to"):
-                if new.shape == "name" and self._is_town(new) == self._is_town(left[0]):
+                moved = self._is_town(left[0])
+                alike = new.kind in ("place", None) if moved else new.kind != "place"
+                if new.shape == "name" and alike:
                     links += (
-                        self._move(subject, [], new)
-                        if self._is_town(new)
+                        self._switches.move(subject, [], new)
+                        if moved
                         else [self._relations.worded(subject, "joins", new)]
                     )
-        return links + (self._undoing(subject, clause) if links else [])
+        return links + (self._switches.undoing(subject, clause) if links else [])
 
     def _is_town(self, mention: Mention) -> bool:
         return mention.kind == "place" or (not mention.kind and self._is_place(mention.text))
@@ -208,7 +221,10 @@ class Changes:
                     objects, roles = [post.owner], [replace(post, text=post.role, owner=None)]
             if not roles or not objects or not objects[0].specific:
                 return []
-            return self._post(objects[0], roles[0], clause, subject)
+            role = roles[0]
+            if verb not in ("hire", "promote") and role.noun not in words("unpaid_nouns"):
+                role = replace(role, article=role.article or "the")
+            return self._post(objects[0], role, clause, subject)
         if verb not in words("serving_verbs", "covering_verbs") or not roles:
             return []
         employers = [m for m in objects if m.kind != "person"] + clause.after("by")
@@ -222,148 +238,12 @@ class Changes:
             links += [
                 self._relations.worded(subject, "joins", m) for m in employers[:1] if m.specific
             ]
+        spanned = any(_SPAN.search(cue.text) for cue in clause.cues)
         covering = verb in words("covering_verbs") or (verb == "act" and clause.cued("date"))
-        return [replace(link, temporary=link.temporary or covering) for link in links]
-
-    def _setting(self, subject: Mention, clause: Clause) -> list[Link]:
-        """ "Raised its price to $50", "the deadline slipped to Friday"."""
-        if clause.verb not in words("setting_verbs"):
-            return []
-        new = clause.after("to") or [
-            m for m in clause.after("at") + clause.objects if m.shape == "value"
-        ]
-        things = [m for m in clause.objects if m.shape != "value"]
-        if not new:
-            return []
-        thing = things[0] if things else subject
-        rest = [pair for pair in thing.attached if pair[0] not in ("to", "from", "at")]
-        own = slot(
-            replace(thing, attached=tuple(rest)), [p for p in clause.obliques if p[0] == "for"]
+        covering |= (
+            spanned and verb in ("step in", "step up", "take over") and clause.tense != "past"
         )
-        if (
-            things
-            and not own
-            and thing.shape == "common"
-            and (not thing.article or thing.noun in words("site_nouns"))
-        ):
-            own = replace(thing, owner=subject, link="'s")
-        if thing.noun in ("job", "team", "company", "employer") and things and not thing.article:
-            return self._switch(subject, clause.after("from"), new[:1], "joins")
-        valued = new[0].shape == "value"
-        if own and (valued or _is_settable(own, clause.verb)):
-            return [self._roles.filled(own, new[0])]
-        if valued and (things or subject.kind != "person"):
-            return self._roles.equate(replace(thing, article="the", attached=()), new[0])
-        return []
-
-    def _switching(self, subject: Mention, clause: Clause) -> list[Link]:
-        moving = clause.verb in words("moving_verbs")
-        if not moving and clause.verb not in words("switching_verbs"):
-            return []
-        old, new = clause.after("from", "out of", "off"), clause.after("to", "into", "onto")
-        if not new or (clause.verb in ("go", "change", "shift") and not old):
-            return []
-        mover = subject
-        if clause.objects and clause.objects[0].noun not in ("house", "home"):
-            thing = clause.objects[0]
-            mover = thing if thing.shape == "name" or thing.article == "the" else subject
-        if clause.verb == "go" and any(
-            m.kind == "place" or self._is_place(m.text) for m in old + new
-        ):
-            return []
-        if moving and not any(m.kind == "product" for m in old + new):
-            return self._move(mover, old, new[0])
-        hosted = moving and not old and mover.kind != "person" and not mover.pronoun
-        hosted |= mover.kind != "person" and new[0].text.lower() in words("hosting_names")
-        return self._switch(mover, old, new, "runs on" if hosted else "")
-
-    def _move(self, mover: Mention, old: list[Mention], new: Mention) -> list[Link]:
-        if new.text.lower().split()[-1] in words("plan_nouns"):
-            return self._switch(mover, old, [new])
-        gone = [k for m in old for k in self._left_behind(mover, m)]
-        kinds = {m.kind for m in [*old, new]}
-        if kinds & {"team", "organization"} and mover.kind in ("person", None):
-            return [*gone, self._relations.worded(mover, "joins", new)]
-        if old and "place" not in kinds and not any(self._is_place(m.text) for m in [*old, new]):
-            return [*gone, self._relations.worded(mover, "moved to", new)]
-        place = replace(new, kind="place") if new.shape == "name" and not new.kind else new
-        if mover.kind is None:
-            # Only the graph knows whether this name is a person's or a company's.
-            wordings = ["lives in", "based in"]
-        else:
-            wordings = [
-                {"person": "lives in", "organization": "based in"}.get(mover.kind, "located in")
-            ]
-        return gone + [self._relations.worded(mover, wording, place) for wording in wordings]
-
-    def _switch(
-        self, subject: Mention, old: list[Mention], new: list[Mention], wording: str = ""
-    ) -> list[Link]:
-        links = [k for m in old for k in self._left_behind(subject, m)]
-        for target in new:
-            if target.text.lower().split()[-1] in words("plan_nouns"):
-                said = "on plan"
-            elif target.kind == "team" or (
-                target.kind == "organization" and subject.kind == "person"
-            ):
-                said = "joins"
-            else:
-                said = wording or "uses"
-            links.append(self._relations.worded(subject, said, target))
-        return links
-
-    def _left_behind(self, subject: Mention, old: Mention) -> list[Link]:
-        wordings = [*listed("switched_wordings"), "located in"]
-        return [Link(subject, None, old, ends=True), *self._endings(subject, wordings, old)]
-
-    def _undoing(self, subject: Mention, clause: Clause) -> list[Link]:
-        verb = f"{clause.verb} off" if clause.after("off", "off of") else clause.verb
-        wordings = table("undoing_verbs").get(verb)
-        if not wordings or (verb == "sell" and clause.tense == "present" and not clause.perfect):
-            return []
-        things = clause.objects or clause.after("from", "with", "of", "off", "off of")
-        if not things and len(clause.subjects) == 2:
-            things = [m for m in clause.subjects if m is not subject]
-        holders = clause.after("from") if clause.objects else []
-        holder = holders[0] if holders else subject
-        things = [
-            replace(m, text=m.text.split("'s ", 1)[-1]) if m.link == "'s" else m for m in things
-        ]
-        things += [  # "her Netflix subscription"
-            Mention(m.text.rpartition(" ")[0])
-            for m in things
-            if m.noun in words("plan_nouns", "contract_nouns") and " " in m.text
-        ]
-        links = [k for thing in things for k in self._endings(holder, wordings, thing)]
-        if links and verb == "sell":
-            links += [
-                self._relations.worded(buyer, "owns", things[0]) for buyer in clause.after("to")
-            ]
-        elif links and verb == "graduate":
-            links += [self._relations.worded(subject, "graduates from", things[0])]
-        elif links:
-            links += [
-                self._relations.worded(holder, wordings[0], m)
-                for m in clause.after("for")
-                if m.shape == "name"
-            ]
-        return links
-
-    def _endings(self, subject: Mention, wordings: list[str], thing: Mention) -> list[Link]:
-        plain = replace(subject, kind=None), replace(thing, kind=None)
-        return _ended([self._relations.worded(plain[0], wording, plain[1]) for wording in wordings])
-
-
-def _is_settable(own: Mention, verb: str) -> bool:
-    """ "Moved our office to Riga" sets an attribute. "Moved our app to Azure" moves a thing."""
-    if verb == "go" or own.noun in words("kin_nouns"):
-        return False
-    swapped = own.link == "'s" and verb in ("switch", "change")
-    return swapped or own.noun not in words("container_nouns") - words("site_nouns", "plan_nouns")
-
-
-def _ended(links: list[Link]) -> list[Link]:
-    return [replace(link, ends=True) for link in links]
+        return [replace(link, temporary=link.temporary or covering) for link in links]
 
 
 def _active(clause: Clause) -> Clause:

@@ -12,9 +12,11 @@ def is_chatter(link: Link, *, known: bool) -> bool:
     subject, target = link.subject, link.object
     if subject.text.casefold() == target.text.casefold() or subject.shape == "adjective":
         return True
+    if subject.article in ("each", "every") and target.shape == "value":
+        return False
     if (
         _is_empty(subject)
-        or _is_empty(target)
+        or (_is_empty(target) and not (known and _is_taste(link)))
         or subject.text.lower() in words("openers", "evaluative_adjectives")
     ):
         return True
@@ -45,6 +47,14 @@ def _is_empty(mention: Mention) -> bool:
         return True
     abstract = mention.noun in words("vague_nouns") or mention.noun.endswith(("ness", "dom"))
     return abstract and mention.noun != "business" and singular(parts[-1]) == mention.noun
+
+
+def _is_taste(link: Link) -> bool:
+    """ "Prefers bullet points" is definite, though "points" alone is not."""
+    parts = link.object.text.lower().split()
+    liked = link.predicate and link.predicate.name in ("likes", "dislikes", "prefers")
+    plain = not link.object.article and words("evaluative_adjectives").isdisjoint(parts)
+    return bool(liked and plain and len(parts) > 1 and not link.object.owner)
 
 
 def _is_opinion(subject: Mention, description: Mention) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from graphmem.extract.offline.discourse import Mention
-from graphmem.extract.offline.english import Lexicon, third_person, words
+from graphmem.extract.offline.english import Lexicon, is_function_word, third_person, words
 from graphmem.extract.offline.masking import Cue, Sentence
 from graphmem.extract.offline.mentions import RELATIVES, Mentions
 from graphmem.extract.offline.parsing import SUBJECTS, Word
@@ -206,6 +206,8 @@ class Clauses:
             if head.dep == "attr" and head.head and described and not described.specific:
                 return self._subjects(head.head, clause, None)
             return [described] if described else []
+        if verb.dep == "advcl" and verb.lower in ("succeeding", "replacing"):
+            return []  # "Acme named Wes CEO, succeeding Ann" does not say so of Acme
         if head:
             governor = next((w for w in verb.ancestors() if w.is_verb), None)
             return self._subjects(governor, clause, speaker) if governor else []
@@ -218,6 +220,7 @@ class Clauses:
 
     def _complements(self, verb: Word, clause: Clause) -> None:
         found = [w for w in verb.kids(*_OBJECTS) if w.index > verb.index and w.tag != "IN"]
+        found = found or [w for w in verb.kids("advmod") if self._is_misread_object(verb, w)]
         for small in verb.kids("ccomp", "xcomp"):  # "made Dana the lead"
             if not small.is_verb:
                 found += [*small.kids("nsubj"), small]
@@ -245,6 +248,12 @@ class Clauses:
             clause.obliques += self._mentions.attached(adverb)
             if adverb.lower == "there" and (place := self._mentions.one(adverb)):
                 clause.obliques.append(("in" if place.kind == "place" else "at", place))
+
+    def _is_misread_object(self, verb: Word, word: Word) -> bool:
+        """In "ditched vim", "vim" can be no adverb."""
+        adverb = self._lexicon.is_a("adv", word.lower) or self._lexicon.is_a("adj", word.lower)
+        plain = adverb or is_function_word(word.lower) or word.lower.endswith("ly")
+        return word.index == verb.index + 1 and not plain
 
     def _fill_gap(self, verb: Word, clause: Clause) -> None:
         """Put the noun of a relative clause where it is missing: "Graz, where Ana lives"."""
@@ -279,7 +288,8 @@ class Clauses:
     def _where(self, verb: Word) -> Mention | None:
         """The place in "Peru, where Lima is the capital"."""
         host = verb.head if verb.dep == "conj" and verb.head else verb
-        for where in (w for w in [*verb.children, *host.children] if w.lower == "where"):
+        scope = self._tree[: verb.index] if verb.dep == "conj" else []
+        for where in (w for w in [*verb.children, *host.children, *scope] if w.lower == "where"):
             named = [
                 self._mentions.one(w) for w in self._tree[: where.index] if w.token.form == "name"
             ]
@@ -302,6 +312,8 @@ class Clauses:
             return None
         sides = [w for w in verb.kids("nsubj", "attr", "acomp") if w is not noun]
         other = self._mentions.one(sides[0]) if sides and noun.dep in ("nsubj", "attr") else None
+        if other and other.owner and noun.dep == "attr" and not noun.kids("det"):
+            return None  # "his genre is funk, which" goes on about funk
         return (
             other
             if other and other.shape != "adjective" and (other.specific or not other.article)

@@ -83,6 +83,11 @@ paraphrases:
   point of contact: contact
   contact person: contact
   takes place: is
+  in which: where
+  gave up on: gave up
+  given up on: given up
+  made redundant: dismissed
+  called it quits with: left
 # Idioms with a name in the middle: "let Emil go".
 split_idioms:
   let go: dismissed
@@ -106,14 +111,16 @@ cues:
     as a child, as a kid, as a student, years ago, long ago, a long time ago, a while ago]
   now: [now, right now, currently, presently, nowadays, these days, at present, at the moment,
     from now on, going forward, effective immediately, as of now, henceforth, for now, instead,
-    since then, atm, from here on, moving forward]
+    since then, atm, rn, from here on, moving forward]
   temporary: [temporarily, for the time being, on an interim basis, on a temporary basis,
     provisionally]
   also: [also, additionally, in addition, on the side, part-time, part time]
   doubt: [maybe, perhaps, probably, possibly, presumably, supposedly, allegedly, reportedly,
     hopefully, ideally, likely, unlikely, i think, i guess, i suppose, i believe, i bet, i assume,
     i suspect, i reckon, i doubt, i hope, i wish, i wonder, not sure, rumor has it, rumour has it,
-    someday, one day, some day, almost, nearly, soon, in theory, hypothetically]
+    someday, one day, some day, almost, nearly, soon, in theory, hypothetically, there is a chance,
+    there is a good chance, there is a possibility, there is a rumor, there is a rumour,
+    chances are, word is, rumor is, rumour is, my guess is, i feel like, i expect, i imagine]
   filler: [just, recently, finally, actually, really, officially, still, already, again, however,
     definitely, mostly, mainly, usually, always, often, totally, absolutely, basically, honestly,
     unfortunately, sadly, happily, luckily, fortunately, meanwhile, lately, permanently, completely,
@@ -132,7 +139,7 @@ assertive_verbs: [say, tell, announce, confirm, mention, note, report, know, lea
   realise, discover, remember, explain, state, write, inform, add, reveal, show, mean, find, share,
   hear, forget]
 stopping_verbs: [stop, quit, cease, give up, finish, discontinue]
-starting_verbs: [start, begin, resume]
+starting_verbs: [end up, start, begin, resume]
 continuing_verbs: [keep, continue]
 # "Decided to leave" is only a plan, but these happened.
 achieving_verbs: [manage, continue, start, begin, come, go]
@@ -158,6 +165,8 @@ tentative_verbs: [consider, contemplate, plan, want, need, seek, explore, discus
 equating_wordings: [lasts, lasts for, runs for, totals, equals, amounts to, scheduled for,
   scheduled on, scheduled at, set for, planned for, slated for, booked for, held on, held at,
   starts at, begins at]
+# "Charges a fee of $80" is "has a fee of $80".
+bearing_verbs: [charge, offer, pay, require, apply, carry, enforce, impose, earn, reach]
 expiring_verbs: [end, expire, finish, lapse, terminate, run out, conclude]
 assuming_verbs: [take over, take on, take up, assume, take, accept, inherit]
 # "Is now maintained by Asha" names the one maintainer.
@@ -166,6 +175,8 @@ stewards:
   maintains: maintainer
   administers: administrator
   edits: editor
+  conducts: conductor
+  captains: captain
 becoming_verbs: [become, remain]
 appointing_verbs: [appoint, name, elect, make, promote, hire, choose, select, pick, designate]
 # "Works as", "steps in as": the role follows "as".
@@ -185,7 +196,8 @@ setting_verbs: [change, update, set, raise, increase, lower, reduce, cut, drop, 
   shrink, go, go up, go down, jump, climb, decrease, bump, bump up, move, push, push back, extend,
   shorten, switch, shift, revise, adjust, reset, reschedule, postpone, delay, bring forward,
   move up, double, halve, relocate, upgrade, downgrade, slip, migrate, reach, hit, stand, lift,
-  trim, expand]
+  trim, expand, scale, scale up, scale down, scale back, boost, slash, hike, cap, limit, amend,
+  tighten, relax, lengthen, triple, dip, come down, be up, be down, push out]
 # Verbs that end other relations, with the wordings of those.
 undoing_verbs:
   sell: [owns, has, drives]
@@ -214,7 +226,7 @@ undoing_verbs:
   be off: [takes, drinks, eats]
   go off: [takes]
   cut out: [eats, drinks]
-  give up: [eats, drinks, plays, uses, smokes, does, practices, likes]
+  give up: [studies, eats, drinks, plays, uses, smokes, does, practices, likes]
   quit: [eats, drinks, plays, uses, smokes, does]
   stop: [takes, uses, drinks]
   graduate: [studies at, attends]
@@ -278,7 +290,17 @@ person_nouns: [ceo, cto, cfo, coo, cio, cmo, ciso, vp, svp, evp, pm, president, 
   spokeswoman, liaison, commander, programmer, journalist, photographer, receptionist, paralegal,
   strategist, marketer, salesperson, associate, foreman, custodian, babysitter, nanny, owner, host,
   organizer, organiser, trustee, sponsor, master, footballer, player, singer, actor, actress,
-  artist, athlete, astronaut, politician, musician]
+  on-call, caseworker, pastor, keyholder, moderator, steward, warden, superintendent, registrar,
+  controller, buyer, broker, planner, inspector, dispatcher, artist, athlete, astronaut, politician, musician]
+# "Moved to Net 15 payment terms" names the attribute and its value.
+arrangement_nouns: [terms, cycle, schedule, pricing]
+# "Lies to the north of Tarn" is about Tarn.
+relational_nouns: [north, south, east, west, northeast, northwest, southeast, southwest, centre,
+  center, heart, outskirts, edge, coast, battle, reign]
+# These are one thing and no list.
+binomials: [rhythm and blues, rock and roll, drum and bass, country and western, fish and chips,
+  mac and cheese, gin and tonic, bed and breakfast, research and development, health and safety,
+  trust and safety, mergers and acquisitions, terms and conditions, track and field]
 post_nouns: [job, role, post, position]
 # Joining as one of these is no change of employer.
 unpaid_nouns: [member, volunteer, advisor, adviser, trustee, patron, mentor, investor, guest,
@@ -287,7 +309,7 @@ tie_nouns: [contract, employment, job, internship, tenure, time, term, stint, ro
   placement, engagement]
 # "Her successor was Karl" is true for good, where "her manager was Karl" is over.
 lasting_nouns: [successor, predecessor, father, mother, discoverer, builder, constructor, winner,
-  champion, name, birthplace, designation, precursor]
+  champion, name, birthplace, designation, precursor, diameter, radius, mass, wingspan]
 # "A and B are ..." relates the two.
 mutual_words:
   similar: similar to
@@ -325,11 +347,13 @@ trait_adjectives: [vegan, vegetarian, pescatarian, diabetic, pregnant, single, r
   left-handed, colorblind, bilingual]
 plan_nouns: [plan, tier, subscription]
 contract_nouns: [account, contract, membership, license, licence]
-site_nouns: [headquarters, headquarter, hq, office, base, home, address, location]
+site_nouns: [headquarters, headquarter, hq, office, base, home, address, location, ground, campus,
+  residence]
 # Their value may be an adjective or "a" something: "my favourite colour is green".
 attribute_nouns: [status, state, priority, severity, color, colour, size, type, language, title,
   role, job, occupation, nationality, diet, theme, mode, level, rating, tier, plan, stage, format,
-  currency, car, phone, laptop, birthday, anniversary, deadline, food, drink, sport, hobby]
+  currency, car, phone, laptop, birthday, anniversary, deadline, food, drink, sport, hobby, style,
+  genre, engine, class, category, shape, material]
 
 # These have a work at the other end, and a work's title may hold any words.
 authoring_participles: [written, performed, composed, directed, created, published, recorded, sung,

@@ -69,7 +69,8 @@ def _without_openers(tokens: list[Token]) -> list[Token]:
 def _paraphrased(tokens: list[Token]) -> list[Token]:
     for index in reversed(range(len(tokens))):
         length = phrase_at(tokens, index, words("paraphrases"))
-        noun = index and tokens[index - 1].lower == "the"  # "the on-call for" is plain already
+        # "The on-call for" is plain already.
+        noun = index and tokens[index - 1].lower in ("the", "new", "primary", "secondary", "backup")
         if length and not (noun and tokens[index].lower not in ("point", "contact")):
             idiom = tokens[index : index + length]
             plain = table("paraphrases")[" ".join(token.lower for token in idiom)].split()

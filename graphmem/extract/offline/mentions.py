@@ -4,7 +4,12 @@ from dataclasses import replace
 
 from graphmem.extract.offline.discourse import Discourse, Mention
 from graphmem.extract.offline.english import Lexicon, is_function_word, singular, words
-from graphmem.extract.offline.names import country_name, is_given_name, is_known_place
+from graphmem.extract.offline.names import (
+    country_name,
+    is_given_name,
+    is_known_place,
+    without_demonym,
+)
 from graphmem.extract.offline.parsing import Word
 from graphmem.ontology import Ontology
 
@@ -44,6 +49,8 @@ class Mentions:
             listed = not child.kids("det") or (word.token.form == "word" and child.kids("cc"))
             if child.dep == "conj" or (alike and child.kids("conj", "appos") and listed):
                 found += self.items(child)
+            elif child.token.form == "name" and singular(word.lower) != word.lower:
+                found += self.items(child)[1:]  # "the bands A and B": the noun stands for A
         return found
 
     def one(self, word: Word) -> Mention | None:
@@ -196,7 +203,7 @@ class Mentions:
         text = self._slice([*modifiers, word])
         if word.token.form == "value":
             return Mention(word.token.text, "value", "value", unit=word.token.unit)
-        text = country_name(text)
+        text = country_name(without_demonym(text)[0])
         article = next((d.lower for d in word.kids("det")), "").replace("an", "a")
         kind = self._kind_of_name(text) or ("thing" if article or word.kids("poss") else None)
         return Mention(text, "name", kind, article=article)
@@ -259,6 +266,11 @@ class Mentions:
         for holder in top.kids("poss") or word.kids("poss"):
             owner = self.one(holder)
             return owner and replace(mention, text=f"{owner.text}'s {text}", owner=owner, link="'s")
+        clipped = (
+            "new" in qualifiers and word.dep == "nsubj" and not article and self._discourse.speaker
+        )
+        if clipped and noun in words("person_nouns") and not word.kids("prep"):  # "new boss is Sue"
+            return replace(mention, owner=self._discourse.refer("my"), link="'s")
         for link in word.kids("prep"):
             if link.lower == "of" and link.kids("pobj"):
                 return self._with_of(mention, link.kids("pobj")[0])

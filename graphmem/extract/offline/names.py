@@ -22,6 +22,14 @@ def country_name(name: str) -> str:
     return str(table("short_countries").get(name.removeprefix("The ").rstrip("."), name))
 
 
+def without_demonym(name: str) -> tuple[str, str]:
+    """ "American Ann Lowe" as the person and her country, which is empty for any other name."""
+    first, *rest = name.split()
+    if first in table("demonyms") and len(rest) > 1 and is_given_name(rest[0].lower()):
+        return " ".join(rest), table("demonyms")[first]
+    return name, ""
+
+
 def join_names(text: str, tokens: list[Token], lexicon: Lexicon) -> list[Token]:
     return fold_countries(_Names(text, join_quoted(text, tokens), lexicon).joined())
 
@@ -224,7 +232,7 @@ class _Names:
         if (
             last is None
             or self._at(start).lower in ("the", "a")
-            or is_given_name(self._at(start).lower)
+            or (is_given_name(self._at(start).lower) and not self._at(last).text.isupper())
         ):
             return []
         before = self._at(start - 1).lower
@@ -267,7 +275,8 @@ class _Names:
         if self._with_role(onward, after):
             return None
         if link == "'s":
-            titled = not following.text.isupper() and not self._is_common_noun(after)
+            body = self._at(end - 2).text == "of" and self._at(after).text in words("organ_nouns")
+            titled = not following.text.isupper() and (body or not self._is_common_noun(after))
             owned = is_given_name(self._at(start).lower) or is_known_place(self._at(start).lower)
             return onward if titled and not owned else None
         if link == ",":
@@ -355,7 +364,12 @@ class _Names:
         if link == "for" and name[-1].lower in words("institution_nouns"):
             return True
         rest = " ".join(t.lower for t in self._tokens[end + 1 : after]).removeprefix("the ")
-        if first.text in ("The", "A", "An") and start > 0:
+        work = (
+            self._at(start - 2).lower in ("famous", "known") and self._at(start - 1).text == "for"
+        )
+        if (work and link not in ("in", "at", "by")) or (
+            first.text in ("The", "A", "An") and start > 0
+        ):
             return not is_known_place(rest)
         ordinary = all(self._lexicon.knows(t.lower) for t in name) and not is_given_name(
             first.lower

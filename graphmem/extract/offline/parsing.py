@@ -92,7 +92,7 @@ class Parser:
         return [_tree(tokens, parse) for tokens, parse in zip(sentences, parses, strict=True)]
 
     def _rejoin(self, sentences: Sequence[list[Token]], parses: list[_Parse]) -> None:
-        """Where the subject of a second clause was taken for a list item, parse each clause alone."""
+        """Where a second clause's subject was taken for a list item, parse each clause alone."""
         cuts = [
             (number, cut)
             for number, tokens in enumerate(sentences)
@@ -191,6 +191,10 @@ def _stand_in(tokens: list[Token], index: int, lexicon: Lexicon) -> str:
     if token.start == token.end:  # the helper that stands where "stopped" or "used to" stood
         return "will"
     before = [t.lower for t in tokens[max(0, index - 4) : index]]
+    if token.lower == "like" and before[-1:] in (["i"], ["we"], ["they"]):
+        return "prefer"
+    if token.lower.endswith("ing") and before[-1:] == ["is"] and _asks_kind(tokens):
+        return "classic"  # "the kind of game is racing"
     if token.lower in words("status_adjectives") and index == len(tokens) - 1:
         return "ready" if before[-1:] in (["is"], ["are"], ["been"]) else token.lower
     if token.lower in words("person_nouns"):  # "lead", "head" and "contact" pass for verbs
@@ -210,6 +214,11 @@ def _stand_in(tokens: list[Token], index: int, lexicon: Lexicon) -> str:
     return "I" if token.lower == "i" else token.lower
 
 
+def _asks_kind(tokens: list[Token]) -> bool:
+    opening = [token.lower for token in tokens[:3]]
+    return opening[::2] == ["the", "of"] and opening[1] in words("transparent_nouns")
+
+
 def _is_only_noun(word: str, lexicon: Lexicon) -> bool:
     if not word.isalpha() or is_function_word(word) or word.endswith(("ed", "ing", "ly", "er")):
         return False
@@ -226,7 +235,9 @@ def _lost_clause(tokens: list[Token], parse: _Parse) -> int:
     """The "and" of "... and its CEO is Britt", if that verb was given no subject after it."""
     for cut in (i for i, token in enumerate(tokens) if token.lower == "and" and i > 2):
         ahead = range(cut + 2, min(cut + 8, len(tokens) - 1))
-        verb = next((i for i in ahead if tokens[i].lower in ("is", "was", "has")), 0)
+        second = any(token.lower in ("is", "was") for token in tokens[:cut])
+        verbs = ("is", "was", "has", "are") if second else ("is", "was", "has")
+        verb = next((i for i in ahead if tokens[i].lower in verbs), 0)
         between = {token.lower for token in tokens[cut + 1 : verb]}
         if not verb or between & {",", "that", *words("conjunctions", "auxiliaries")}:
             continue

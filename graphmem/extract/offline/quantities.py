@@ -18,7 +18,7 @@ def quantity(relations: Relations, subject: Mention, wording: str, value: Mentio
     if known and listed and listed.object_kind == "value" and (not rate or listed.name == "price"):
         return known
     name = _name(table("quantity_synonyms").get(wording, wording), unit)
-    if rate and not name.startswith("dose of"):
+    if rate and not name.startswith("dose of") and (name, rate) != ("salary", "year"):
         name += f" per {rate}"
     return Link(subject, coin(name, one=True, phrase=f"{{subject}} {wording} {{object}}"), value)
 
@@ -45,6 +45,8 @@ def _name(wording: str, unit: str) -> str:
     if head in table("dimensions") or head in words("measure_adjectives"):
         implied = head == "duration" and wording.split()[-1] in words("prepositions")
         return wording if implied else f"{wording} {unit}"
-    counted = _PLURALS.get(head) or third_person(head)  # a plural is spelled as a verb's -s is
+    *kind, noun = head.split()
+    plural = _PLURALS.get(noun) or third_person(noun)  # spelled as a verb's -s is
+    counted = " ".join([*kind, plural])
     name = f"number of {counted}" if wording in ("is", "has") else f"{wording} {counted}"
     return f"{name} of {stuff}" if stuff else name

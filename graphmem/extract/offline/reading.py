@@ -12,12 +12,12 @@ from graphmem.extract.offline.discourse import Discourse, Mention
 from graphmem.extract.offline.english import table, words
 from graphmem.extract.offline.masking import Sentence
 from graphmem.extract.offline.mentions import Mentions
+from graphmem.extract.offline.names import country_name, without_demonym
 from graphmem.extract.offline.parsing import SUBJECTS, Parser, Word
-from graphmem.extract.offline.names import country_name
 from graphmem.extract.offline.quantities import with_rate
 from graphmem.extract.offline.relations import Link, Relations, coin, spare
 from graphmem.extract.offline.roles import Roles, slot
-from graphmem.extract.offline.timing import Timing, timing
+from graphmem.extract.offline.timing import Timing, timing, with_plain_date
 from graphmem.extract.protocol import Proposal
 from graphmem.ontology import Ontology
 
@@ -49,7 +49,8 @@ class Reader:
                 if verb.dep not in ("relcl", "acl"):
                     topics += _topics(clause)
         if sentence.factual:
-            said += [(link, Clause("be")) for link in self._asides(tree, mentions)]
+            asides = [link for link in self._asides(tree, mentions) if not _is_ended(link, said)]
+            said += [(link, Clause("be")) for link in asides]
         names = [m for w in reversed(tree) if w.token.form == "name" and (m := mentions.one(w))]
         discourse.recent = before
         if not names and not topics:
@@ -67,15 +68,7 @@ class Reader:
             )
         links = [_on_owner(with_rate(link)) for link in links if self._is_worth_keeping(link)]
         if links and not clause.negated:  # "uses Yarn instead of npm"
-            first = links[0]
-            stated = [*clause.objects, *(m for _, m in clause.obliques)]
-            if any(m.text == first.object.text for m in stated):
-                links += [replace(first, ends=True, object=m) for m in rivals]
-                if first.object.kind != "person":  # "Mina maintains it instead of Lars"
-                    people = [m for m in rivals if m.kind == "person"]
-                    links += [replace(first, ends=True, subject=m) for m in people]
-            else:
-                links += [replace(first, ends=True, subject=m) for m in rivals]
+            links += [_displaced(links[0], rival, clause) for rival in rivals]
         return links + measures
 
     def _measures(self, clause: Clause) -> list[Link]:
@@ -113,6 +106,8 @@ class Reader:
                 ):
                     yield from filter(self._is_worth_keeping, self._roles.equate(name, described))
             named = mentions.phrase(word) if word.token.form == "name" else None
+            if named and (home := without_demonym(word.token.text)[1]):
+                yield self._relations.worded(named, "comes from", Mention(home, kind="place"))
             if named and word.token.country:
                 yield Link(
                     named, coin("is in"), Mention(country_name(word.token.country), kind="place")
@@ -126,6 +121,7 @@ class Reader:
     ) -> Iterator[Proposal]:
         filled: dict[tuple[str, str, datetime | None], str] = {}
         for link, clause in said:
+            link = with_plain_date(link, at)
             when = timing(link, clause, at)
             if when is None:
                 continue
@@ -177,6 +173,29 @@ class Reader:
             ),
             **fields,
         )
+
+
+def _displaced(link: Link, rival: Mention, clause: Clause) -> Link:
+    """The ending that "instead of" gives: the rival stood at one end of the link."""
+    people = [m.kind == "person" for m in (link.subject, link.object)]
+    if rival.kind == "person" and people[0] != people[1]:
+        as_object = people[1]
+    else:
+        stated = [*clause.objects, *(m for _, m in clause.obliques)]
+        as_object = any(m.text == link.object.text for m in stated)
+    if as_object:
+        return replace(link, ends=True, object=rival)
+    return replace(link, ends=True, subject=rival)
+
+
+def _is_ended(aside: Link, said: list[tuple[Link, Clause]]) -> bool:
+    """ "Replaced its CFO Selma" describes Selma as she was."""
+    pair = {aside.subject.text, aside.object.text}
+    return any(
+        link.ends and {link.subject.text, link.object.text} == pair
+        for link, clause in said
+        if clause.tense != "future" and not clause.negated
+    )
 
 
 def _with_own_dates(links: list[Link], clause: Clause) -> list[tuple[Link, Clause]]:

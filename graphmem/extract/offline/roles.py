@@ -6,6 +6,7 @@ from dataclasses import replace
 from graphmem.extract.offline.clauses import Clause
 from graphmem.extract.offline.discourse import Mention
 from graphmem.extract.offline.english import table, words
+from graphmem.extract.offline.names import country_name
 from graphmem.extract.offline.quantities import quantity
 from graphmem.extract.offline.relations import Link, Relations, coin
 
@@ -91,6 +92,9 @@ class Roles:
     def origin(self, subject: Mention, description: Mention) -> list[Link]:
         """ "A Danish singer" comes from Denmark. "A Danish teacher" may not."""
         found = [table("demonyms").get(word) for word in description.text.split()[:2]]
+        if description.noun in ("national", "citizen") and " " in description.text:
+            named = country_name(description.text.rpartition(" ")[0])
+            found.append(named if named.lower() in words("countries") else None)
         whole = description.shape == "common" or description.text in table("demonyms")
         if subject.shape != "name" or not whole or description.link or not any(found):
             return []
@@ -113,10 +117,13 @@ class Roles:
         if not own and (unsaid or (left.restricted and left.shape == "common")):
             return []  # the clause has the news
         if own and own.owner and _is_value_of(own, right, other):
-            return [self.filled(own, right, several=several), *self._places(right, obliques)]
+            places = [] if own.noun in words("person_nouns") else self._places(right, obliques)
+            return [self.filled(own, right, several=several), *places]
         if right.shape == "common" and (other or right.article != "the" or left.specific):
             return self.holds_post(left, right, obliques, several=several)
-        if right.shape == "value" and left.specific:
+        counts = right.unit and right.unit.split()[0] not in (*table("dimensions"), "date")
+        sized = counts and left.noun in words("container_nouns")  # "the cluster is 10 nodes"
+        if right.shape == "value" and (left.specific or sized):
             return [self._measured(left, right)]
         if left.shape == "common" and right.specific and left.article == "the":
             return [self._relations.worded(left, "current value", right)]
@@ -149,7 +156,8 @@ class Roles:
         if role.owner and role.link == "of" and not (job and post and post.link == "at"):
             wordings = [f"{role.role} of", f"{role.noun} of"]
             link = self._relations.known(holder, wordings, role.owner)
-            if not link or (link.predicate and link.predicate.cardinality == "one"):
+            single = link and link.predicate and link.predicate.cardinality == "one"
+            if not link or (single and link.subject is not holder):
                 article = "a " if role.article else ""
                 predicate = coin(
                     wordings[0], affiliation=True, phrase=f"{{subject}} is {article}@ {{object}}"
@@ -183,7 +191,8 @@ class Roles:
     def _situated(self, holder: Mention, role: Mention, link: str, place: Mention) -> Link:
         if known := self._relations.known(holder, [f"{role.noun} {link}"], place):
             return known
-        if role.noun in words("person_nouns") and link in ("at", "with") and place.kind != "place":
+        paid = role.noun in words("person_nouns") - words("unpaid_nouns")
+        if paid and link in ("at", "with") and place.kind != "place":
             return self._relations.worded(holder, "works at", place)
         if link == "from":
             return self._relations.worded(holder, "comes from", place)
@@ -252,8 +261,6 @@ class Roles:
         placeable |= target.shape == "value" and link != "in"
         if own and own.link and placeable and target.specific and link in ("in", "at", "on"):
             return self.filled(own, target)
-        if target.shape == "value" and link in ("down to", "up to") and subject.specific:
-            return self._measured(subject, target)
         last = target.text.lower().split()[-1]
         if link == "on" and last in words("plan_nouns"):
             return self._relations.worded(subject, "on plan", target)

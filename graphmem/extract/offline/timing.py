@@ -1,5 +1,6 @@
 """When a relation holds or ends, from its clause's tense, dates and cues."""
 
+import re
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -52,6 +53,20 @@ def timing(link: Link, clause: Clause, at: datetime) -> Timing | None:
     ):
         return replace(found, temporary=True, implied_end=False)
     return found
+
+
+def with_plain_date(link: Link, at: datetime) -> Link:
+    """A whole date of an earlier year is kept in ISO form, so that its spellings agree."""
+    value = link.object
+    if value.unit != "date" or not re.search(r"\b\d{4}\b", value.text):
+        return link
+    periods = find_periods(f"on {value.text}", at)
+    if len(periods) != 1 or periods[0].precision != "day" or periods[0].relation != "in":
+        return link
+    day = periods[0].start
+    if day.year >= at.year:
+        return link
+    return replace(link, object=replace(value, text=day.date().isoformat()))
 
 
 def _is_henceforth(clause: Clause) -> bool:

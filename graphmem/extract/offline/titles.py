@@ -1,5 +1,7 @@
 """Names that their place in the sentence or their punctuation gives away."""
 
+from itertools import pairwise
+
 from graphmem.extract.offline.english import is_function_word, words
 from graphmem.extract.offline.tokens import Token, join
 
@@ -34,7 +36,9 @@ def _is_title(tokens: list[Token]) -> bool:
         return False
     if any(t.text in (",", "which", "that", '"', "“", "and") for t in tokens):
         return False
-    small = [t for t in tokens[1:] if t.text.islower() and t.text[0].isalpha()]
+    # After "du" or "de" a foreign title goes on in lower case.
+    rest = [t for before, t in pairwise(tokens) if before.text not in words("name_particles")]
+    small = [t for t in rest if t.text.islower() and t.text[0].isalpha()]
     linking = words("name_particles", "determiners", "prepositions", "negations", "modals")
     return all(t.lower in linking for t in small)
 
