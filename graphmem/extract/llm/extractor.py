@@ -53,7 +53,7 @@ class LLMExtractor:
 
     @property
     def name(self) -> str:
-        return f"llm:{self._chat.endpoint.spec}"
+        return f"llm:{self.chat.endpoint.spec}"
 
     def extract(self, passages: Sequence[Passage], ontology: Ontology) -> list[Extraction]:
         prompter = self._prompter
@@ -89,7 +89,7 @@ class LLMExtractor:
         schema = schema_for(min(len(words(passage.text)), _MOST_CLAIMS))
         system, limit = english().instructions, self._max_tokens
         for _ in range(2):
-            reply = self._chat.complete(system, message, max_tokens=limit, schema=schema)
+            reply = self.chat.complete(system, message, max_tokens=limit, schema=schema)
             paid.append(reply)
             if reply.refusal:
                 raise ModelError(f"{self.name} refused the text: {reply.refusal}")
