@@ -147,3 +147,38 @@ def test_a_pipeline_with_no_parser_is_refused_by_name(tmp_path):
     spacy.blank("en").to_disk(tmp_path)
     with pytest.raises(ModelError, match="a parser"):
         SpacyExtractor(str(tmp_path)).extract([Passage(text="Hi", at=AT)], Ontology.builtin())
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("Olga takes 10 mg of lisinopril.", "dose_of_lisinopril"),
+        ("The Pro plan costs $20 per month.", "price"),
+        ("The Pro plan costs $200 a year.", "price_per_year"),
+        ("The API allows 100 requests a minute.", "allows_requests_per_minute"),
+        ("Olga weighs 60 kg.", "weight"),
+    ],
+)
+def test_a_quantitys_predicate_has_a_plain_name(text, name):
+    assert [predicate for _, predicate, _ in triples(text)] == [name]
+
+
+@pytest.mark.parametrize(
+    ("text", "fact"),
+    [
+        ("Olga was born on May 3rd, 1990.", ("Olga", "born_on", "1990-05-03")),
+        ("Olga lives in the U.S.", ("Olga", "lives_in", "United States")),
+        ("Olga is a Danish singer.", ("Olga", "comes_from", "Denmark")),
+        ("Olga is from Peru, the capital of which is Lima.", ("Peru", "capital", "Lima")),
+        ("Tolva (founded by Ona Reis) sells kettles.", ("Tolva", "founded_by", "Ona Reis")),
+        ("Based in Westfield, Tolva Labs has 40 staff.", ("Tolva Labs", "headcount", "40 staff")),
+        ("With a beam of 9 metres, Skiff is owned by Tolva.", ("Skiff", "beam", "9 metres")),
+        ("Ona Reis's successor was Karl Voss.", ("Ona Reis", "successor", "Karl Voss")),
+    ],
+)
+def test_descriptive_prose_gives_its_facts(text, fact):
+    assert fact in triples(text)
+
+
+def test_a_language_before_a_job_is_no_origin():
+    assert triples("Olga is a French teacher.") == [("Olga", "job_title", "French teacher")]

@@ -1,5 +1,6 @@
 """What an ordinary verb says: one relation for each object and named prepositional phrase."""
 
+from collections import Counter
 from dataclasses import replace
 
 from graphmem.extract.offline.clauses import Clause
@@ -130,7 +131,9 @@ class Actions:
     def _obliques(self, subject: Mention, clause: Clause, direct: list[Link]) -> list[Link]:
         links: list[Link] = []
         obliques = list(dict.fromkeys(clause.obliques))
-        named = {link for link, target in obliques if target.specific}
+        # Beside one name a common noun is a circumstance. Beside several it is in their list.
+        counts = Counter(link for link, target in obliques if target.specific)
+        named = {link for link, count in counts.items() if count == 1}
         for link, target in obliques:
             if link == "without" or (link == "from" and self._is_superseded(subject, clause)):
                 continue
@@ -139,7 +142,11 @@ class Actions:
             elif (
                 target.specific
                 or (target.owner and not target.link)
-                or (link not in named and (link == obliques[0][0] or link == "as"))
+                or (
+                    link not in named
+                    and not (counts[link] and target.article)
+                    and (link == obliques[0][0] or link == "as")
+                )
             ):
                 found = self._oblique(subject, clause, link, target)
             else:

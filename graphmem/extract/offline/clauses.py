@@ -11,7 +11,7 @@ from graphmem.extract.offline.parsing import SUBJECTS, Word
 
 Tense = Literal["past", "present", "future"]
 
-_OBJECTS = ("dobj", "attr", "acomp", "oprd", "npadvmod", "dative", "dep")
+_OBJECTS = ("dobj", "attr", "acomp", "oprd", "npadvmod", "dative", "dep", "appos")
 _NOT_CLAUSES = ("aux", "auxpass", "amod", "compound", "prep", "pobj", "dobj", "nsubj", "csubj")
 _PARTICLES = ("back", "over", "away", "out", "off", "up", "down", "aside", "forward")
 
@@ -213,7 +213,9 @@ class Clauses:
             return self._subjects(governor, clause, speaker) if governor else []
         # "Moved to Lisbon last week" is about whoever says it. "Move it" is an order.
         inflected = verb.tag in ("VBD", "VBN", "VBG") or verb.lower == "got" or verb.kids("aux")
-        if speaker and verb.index <= 1 and inflected:
+        dated = verb.lower == "quit" and clause.cued("date")  # its past tense looks like an order
+        if speaker and verb.index <= 1 and (inflected or dated):
+            clause.tense = "past" if dated else clause.tense
             clause.passive &= verb.lower in words("state_participles")
             return [speaker]
         return []
@@ -231,7 +233,7 @@ class Clauses:
             ):  # "enjoys hiking"
                 found.append(small)
         for word in found:
-            if word.dep in ("npadvmod", "dep") and word.token.form == "word":
+            if word.dep in ("npadvmod", "dep", "appos") and word.token.form == "word":
                 continue
             if any(w.lower == "or" for w in word.kids("cc")) and not (
                 clause.negated or clause.cued("ceased")

@@ -80,6 +80,7 @@ class _Names:
         if token.numeric:
             before = self._at(index - 1).lower
             address = not before or before in ("at", "the", "of", "in", "to", "is", "on", "for")
+            address |= self._at(index - 2).lower == "the" and not self._lexicon.verb(before)
             unit = following.text.isupper() and not self._at(index + 2).capital
             return address and following.capital and not unit and token.text[0].isdigit()
         if token.lower in words("label_nouns") and following.numeric:

@@ -272,7 +272,22 @@ def _tree(tokens: list[Token], parse: _Parse) -> list[Word]:
             word.head.children.append(word)
     for word in tree:
         _mend(word)
+        _mend_apposition(word, tree[word.index - 1])
     return tree
+
+
+def _mend_apposition(word: Word, before: Word) -> None:
+    """In "the crew of the ferry Tarn is", "Tarn" names the ferry and is no second subject."""
+    if word.token.form != "name" or word.dep != "nsubj" or not word.head or not word.index:
+        return
+    if (
+        before.dep == "pobj"
+        and before.token.form == "word"
+        and word.head.kids("nsubj")[0] is not word
+    ):
+        word.head.children.remove(word)
+        word.head, word.dep = before, "appos"
+        before.children.append(word)
 
 
 def _mend(word: Word) -> None:

@@ -142,6 +142,12 @@ class Reader:
 
     def _endings(self, link: Link, clause: Clause) -> Iterator[Link]:
         yield link
+        owner = link.object.owner
+        if owner and link.object.link == "'s" and owner.text == link.subject.text:
+            bare = link.object.text.removeprefix(
+                f"{owner.text}'s "
+            )  # "her scooter" was "a scooter"
+            yield replace(link, object=replace(link.object, text=bare))
         name = link.predicate.name.replace("_", " ") if link.predicate else ""
         if name in words("symmetric_wordings"):
             yield replace(link, subject=link.object, object=link.subject)
