@@ -141,6 +141,8 @@ def correct(commit: Commit, fact_id: str, change: Correction, signature: Signatu
         )
     )
     _check_unblocked(commit, claim, OPEN if end is None else end)
+    if (object_id, start, end) != (fact.object_id, fact.t_valid, fact.t_invalid):
+        _check_uncovered(commit, claim, fact)
     definition = commit.catalog.definition(fact.predicate)
     assert definition is not None
     text = f"Corrected: {definition.sentence(fact.subject, object)}"
@@ -170,7 +172,8 @@ def _withdraw_span(commit: Commit, fact: FactRow, sources: list[ClaimRow]) -> No
         part = f"{claim.origin}.{commit.number:x}"
         if before:
             end = end_of(before[-1]) if claim.temporary else fact.t_valid
-            commit.add_claim(claim._replace(origin=part + "a", t_invalid=end))
+            # Nobody stated this end, so it must cut no other claim.
+            commit.add_claim(claim._replace(origin=part + "a", t_invalid=end, implied_end=True))
         if after:
             start = after[0].t_valid if claim.temporary else end_of(fact)
             commit.add_claim(claim._replace(origin=part + "b", t_valid=start, latest=None))
@@ -187,17 +190,40 @@ def _withdraw_endings(commit: Commit, fact: FactRow, new_end: int) -> None:
             commit.withdraw(claim)
 
 
+def _counted(commit: Commit, lane: str) -> list[ClaimRow]:
+    claims = commit.deriver.claims(commit.deriver.windows[lane])
+    return [claim for claim in claims if claim.state != "quarantined"]
+
+
 def _check_unblocked(commit: Commit, claim: ClaimRow, end: int) -> None:
-    claims = commit.deriver.claims(commit.deriver.windows[claim.lane])
-    counted = [other for other in claims if other.state != "quarantined"]
-    for reach in timeline.reaches(counted, one=lanes.is_one(claim.lane)):
-        if reach.claim.id == claim.id and reach.end < end and (blocker := reach.closer):
-            verb = "ends" if reach.end == blocker.t_invalid else "starts"
-            raise Conflict(
-                f"the correction is blocked by claim {blocker.origin} of episode "
-                f"{blocker.episode_id!r}: {blocker.object!r} {verb} at {show(reach.end)}. Correct, "
-                "retract or undo that first"
-            )
+    counted, one = _counted(commit, claim.lane), lanes.is_one(claim.lane)
+    for reach in timeline.reaches(counted, one=one):
+        if reach.claim.id == claim.id and reach.end < end and reach.closer:
+            raise _blocked(reach.closer, reach.end)
+    if one and claim.temporary:
+        # Rule 6: a new underlying value cuts a cover.
+        for span in timeline.derive([c for c in counted if not c.temporary], one=True):
+            if claim.time < span.start < end and span.value != claim.object_id:
+                raise _blocked(span.sources[0], span.start)
+
+
+def _check_uncovered(commit: Commit, claim: ClaimRow, fact: FactRow) -> None:
+    """Refuse a new bound that changes no fact because a temporary value lies over it."""
+    if commit.changes.created or commit.changes.expired:
+        return
+    for span in timeline.derive(_counted(commit, claim.lane), one=lanes.is_one(claim.lane)):
+        beside = span.end == fact.t_valid and claim.time < fact.t_valid
+        if span.value != claim.object_id and (beside or span.start == fact.t_invalid):
+            raise _blocked(span.sources[0], span.end if beside else span.start)
+
+
+def _blocked(blocker: ClaimRow, time: int) -> Conflict:
+    verb = "ends" if time == blocker.t_invalid else "starts"
+    return Conflict(
+        f"the correction is blocked by claim {blocker.origin} of episode "
+        f"{blocker.episode_id!r}: {blocker.object!r} {verb} at {show(time)}. Correct, "
+        "retract or undo that first"
+    )
 
 
 def _record(commit: Commit, id: str, kind: str, text: str, signature: Signature) -> None:

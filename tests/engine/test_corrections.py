@@ -123,3 +123,22 @@ def test_a_cover_hides_no_claim_for_its_own_value(mem, temporary):
     assert fact(mem, "Bob").sources == ["first", "second"]
     mem.retract(fact(mem, "Bob").id)
     assert mem.history("Desk") == []
+
+
+def test_a_cover_cannot_be_corrected_across_a_new_underlying_value(mem):
+    hold(mem, "Bob", "2025-03-03", "2025-03-17", temporary=True)
+    hold(mem, "Carol", "2025-03-10", id="successor")
+    before = mem.history("Desk")
+    with pytest.raises(Conflict, match=r"successor.*Carol"):
+        mem.correct(fact(mem, "Bob").id, t_invalid="2025-03-20")
+    assert mem.history("Desk") == before
+
+
+@pytest.mark.parametrize(
+    ("nth", "change"), [(0, {"t_invalid": None}), (1, {"t_valid": "2025-03-10"})]
+)
+def test_a_correction_that_a_cover_would_hide_names_the_cover(mem, nth, change):
+    hold(mem, "Alice", "2025-01-01")
+    hold(mem, "Bob", "2025-03-03", "2025-03-17", temporary=True, id="leave")
+    with pytest.raises(Conflict, match=r"leave.*Bob"):
+        mem.correct(fact(mem, "Alice", nth).id, **change)
