@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from rapidfuzz.distance import OSA
 
 from graphmem.rows import EntityRow
-from graphmem.stores.protocol import Key
 from graphmem.stores.tables import AFTER_ALL
 
 CANDIDATES = 24
@@ -47,11 +46,11 @@ def loose_key(name: str) -> str | None:
     return key if 0 < len(key) <= _KEY_LENGTH else None
 
 
-def search_ranges(name: str) -> list[tuple[Key, Key]]:
+def search_ranges(name: str) -> list[tuple[str, str]]:
     """Ranges of loose keys that hold every entity which `match` could choose."""
     if (key := loose_key(name)) is None:
         return []
-    ranges: list[tuple[Key, Key]] = [(key, key + " ")]
+    ranges = [(key, key + " ")]
     if " " not in key:
         ranges.append((key + " ", key + "!"))
     if len(key) > _BLOCK:

@@ -24,6 +24,7 @@ class Resolver:
         self._ids = {name: commit.catalog.entity_ids(name) for name in {*exact, *read}}
         wanted = (id for ids in self._ids.values() for id in ids)
         self._known = {row.id: row for row in commit.find(EntityRow, "id", wanted)}
+        self._aliased: dict[str, EntityRow] = {}
         self._loose = bool(read)
         self._blocks: dict[str, dict[str, EntityRow]] = defaultdict(dict)
         unknown = (name for name in read if self._ids[name][0] not in self._known)
@@ -60,7 +61,7 @@ class Resolver:
     def _resolve(self, name: str, kind: str | None, read: bool, first_name: bool) -> EntityRow:
         # Text that names one of several namesakes goes to the first: it has no id to give.
         id = self._ids[name][0]
-        if (entity := self._known.get(id)) is not None:
+        if (entity := self._known.get(id) or self._aliased.get(id)) is not None:
             return entity
         if read and kind != VALUE and (entity := self._similar(name, kind, first_name)):
             return entity
@@ -70,11 +71,17 @@ class Resolver:
         return entity
 
     def _similar(self, name: str, kind: str | None, first_name: bool) -> EntityRow | None:
-        candidates = self._blocks.get((spelling.loose_key(name) or "")[:2], {}).values()
+        # Only what a single write would have found, though a batch may know more.
+        ranges = spelling.search_ranges(name)
+        candidates = [
+            entity
+            for entity in self._blocks.get((spelling.loose_key(name) or "")[:2], {}).values()
+            if any(low <= (entity.loose or "") < high for low, high in ranges)
+        ]
         if same := spelling.same_name(name, kind, candidates):
             if entity := self._only(same):
                 self._commit.catalog.point(NAME, entity_id(name), [entity.id], self._commit.number)
-                self._ids[name] = [entity.id]
+                self._aliased[entity_id(name)] = entity
             return entity
         if kind == "person" or first_name:
             return self._only(spelling.full_names(name, candidates))

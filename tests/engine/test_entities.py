@@ -114,3 +114,16 @@ def test_a_name_as_long_as_the_limit_is_kept_whole(mem):
         assert triples(mem.facts(about=name)) == sorted(
             [("Ila", "wrote", name), (name, "read_by", "Noor")]
         )
+
+
+def test_a_batch_resolves_names_as_single_writes_do(open_memory):
+    names = ["Meridian Logistics", "Meriidan Logistics", "Tolva Inc.", "Tolva"]
+    texts = [f"{name} has_tag t{n}" for n, name in enumerate(names)]
+    fact = {"subject": "TOLVA", "predicate": "based_in", "object": "Austin"}
+    extractor = WordExtractor(kind="organization")
+    single, batch = (open_memory(suffix, extractor=extractor) for suffix in ("", "-batch"))
+    for text in texts:
+        single.add(text)
+    single.add_fact(**fact)
+    batch.add_many([*({"text": text} for text in texts), fact])
+    assert triples(batch.facts()) == triples(single.facts())
