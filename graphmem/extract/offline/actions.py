@@ -92,7 +92,9 @@ class Actions:
         ]
 
     def _direct(self, subject: Mention, clause: Clause, target: Mention) -> Link | None:
-        if target.shape == "adjective" or (clause.verb == "join" and target.kind == "person"):
+        # "Joined Marta for lunch" is no job. A firm may bear a whole personal name.
+        social = clause.verb == "join" and target.kind == "person" and " " not in target.text
+        if target.shape == "adjective" or social:
             return None
         if target.shape == "value":
             return self._quantity(subject, clause.wording, target)

@@ -68,7 +68,8 @@ class Changes:
         tie = (clause.objects or [subject])[0]
         if clause.verb not in words("expiring_verbs") or tie.noun not in words("tie_nouns"):
             return []
-        if not tie.owner or (clause.tense == "present" and not clause.perfect):
+        undated = clause.tense == "present" and not (clause.perfect or clause.cued("date"))
+        if not tie.owner or undated:
             return []
         places = [m for link, m in [*tie.attached, *clause.obliques] if link in ("at", "with")]
         if tie is not subject and tie.owner.text != subject.text:

@@ -100,4 +100,5 @@ demonyms: {American: United States, Argentine: Argentina, Argentinian: Argentina
   Ukrainian: Ukraine, Vietnamese: Vietnam, Welsh: Wales}
 # Before these, "French" is a language or a style, and no origin.
 unnational_nouns: [teacher, tutor, instructor, professor, lecturer, student, major, speaker,
-  translator, interpreter, learner, class, course, restaurant, word, name]
+  translator, interpreter, learner, class, course, restaurant, word, name, owner, fan, breeder,
+  horn, bulldog, literature, history, language]

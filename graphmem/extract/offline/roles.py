@@ -98,7 +98,8 @@ class Roles:
         whole = description.shape == "common" or description.text in table("demonyms")
         if subject.shape != "name" or not whole or description.link or not any(found):
             return []
-        if description.noun in words("unnational_nouns") or description.article == "the":
+        parts = {description.noun, *description.text.split()}
+        if parts & words("unnational_nouns") or description.article == "the":
             return []
         country = Mention(next(filter(None, found)), kind="place")
         return [self._relations.worded(subject, "comes from", country)]
