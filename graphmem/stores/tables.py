@@ -1,7 +1,8 @@
 """How each kind of row is kept. Both stores build their statements from this, once."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any, NamedTuple, TypeVar, cast
 
 from graphmem.rows import (
     ActionRow,
@@ -15,6 +16,7 @@ from graphmem.rows import (
     VectorsRow,
 )
 
+F = TypeVar("F", bound=Callable[..., Any])
 Kind = type[Any]
 """One of the row classes."""
 
@@ -70,6 +72,11 @@ TABLES: dict[type[Row], Table] = {
     VectorsRow: Table("vectors", "Vectors"),
     ActionRow: Table("actions", "Action", times=("at",), replaces=True),
 }
+
+
+def built_once(function: F) -> F:
+    """`functools.cache`, keeping the signature: mypy does not take a `Kind` for hashable."""
+    return cast(F, cache(function))
 
 
 def kind_of(rows: Sequence[Row]) -> Kind:

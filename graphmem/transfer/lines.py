@@ -1,7 +1,6 @@
 """The export format: a header, a line for each row, and a count that shows the file is whole."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
 from itertools import groupby, islice
 from typing import Any
 
@@ -14,7 +13,7 @@ from graphmem.rows import (
     Head,
     Row,
 )
-from graphmem.stores.tables import TABLES, Kind
+from graphmem.stores.tables import TABLES, Kind, built_once
 from graphmem.times import read_instant, read_zone, show
 from graphmem.transfer.loading import Dump, Restored, load, page_size
 
@@ -65,7 +64,7 @@ def restore(ledger: Ledger, lines: Iterable[Any], *, dry_run: bool = False) -> R
     return load(ledger, source, dry_run=dry_run)
 
 
-@cache
+@built_once
 def _adapter(kind: Kind) -> TypeAdapter[Any]:
     return TypeAdapter(kind, config=ConfigDict(val_json_bytes="hex"))
 

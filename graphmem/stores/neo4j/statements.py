@@ -6,12 +6,11 @@ named zone UTC would compare unequal to it.
 """
 
 from collections.abc import Sequence
-from functools import cache
 from typing import Any
 
 from graphmem.names import VALUE
 from graphmem.rows import EntityRow, FactRow, Head, Link, Mask, Row
-from graphmem.stores.tables import TABLES, Kind, checked_field, kind_of
+from graphmem.stores.tables import TABLES, Kind, built_once, checked_field, kind_of
 from graphmem.times import EARLIEST
 
 # A property cannot hold records, so each of their fields is a list: link_role, link_claim, ...
@@ -115,7 +114,7 @@ FORMAT = "MATCH (n:Graphmem {name: 'store'}) RETURN n.format"
 SAVE_FORMAT = "MERGE (n:Graphmem {name: 'store'}) ON CREATE SET n.format = $format"
 
 
-@cache
+@built_once
 def find(kind: Kind, field: str) -> str:
     return f"{_seek(kind, field)} AND n.{field} IN $values RETURN {_row(kind)}"
 
@@ -128,14 +127,14 @@ def _each_range(kind: Kind, match: str, order: str, backwards: bool) -> str:
     }} RETURN row"""
 
 
-@cache
+@built_once
 def scan(kind: Kind, field: str, backwards: bool) -> str:
     low, high = (_parameter(kind, field, bound) for bound in ("r[0]", "r[1]"))
     match = f"{_seek(kind, field)} AND n.{field} >= {low} AND n.{field} < {high}"
     return _each_range(kind, match, f"n.{field}", backwards)
 
 
-@cache
+@built_once
 def series(kind: Kind, backwards: bool) -> str:
     key, order = TABLES[kind].series
     low, high = (_parameter(kind, order, bound) for bound in ("r[1]", "r[2]"))
@@ -147,7 +146,7 @@ def series(kind: Kind, backwards: bool) -> str:
     return _each_range(kind, match, f"n.{order}", backwards)
 
 
-@cache
+@built_once
 def facts(by: str) -> str:
     """The head, then the facts that it covers, `by` lane prefix, object or neither."""
     seek = {
@@ -180,7 +179,7 @@ _RELABEL = f"""
         SET n:Entity REMOVE n:Value)"""
 
 
-@cache
+@built_once
 def insert(kind: Kind) -> str:
     table, fields = TABLES[kind], kind._fields
     pairs = [("namespace", "$namespace"), *_properties(kind, fields)]
@@ -199,7 +198,7 @@ def insert(kind: Kind) -> str:
     return f"UNWIND $rows AS r {write}{_RELABEL if kind is EntityRow else ''}"
 
 
-@cache
+@built_once
 def update(kind: Kind) -> str:
     """Takes lists of the mutable fields, then the id."""
     pairs = _properties(kind, TABLES[kind].mutable)
@@ -208,7 +207,7 @@ def update(kind: Kind) -> str:
     return f"UNWIND $rows AS r {_match(kind, 'id')} AND n.id = r[-1] SET {changes}{relabel}"
 
 
-@cache
+@built_once
 def hide(kind: Kind) -> str:
     """Without its namespace a row is in no index, so nothing finds it."""
     return f"{_match(kind, 'id')} AND n.id IN $ids REMOVE n.namespace RETURN elementId(n)"
@@ -233,7 +232,7 @@ def encode(rows: Sequence[Row], fields: Sequence[str]) -> list[list[Any]]:
     return encoded
 
 
-@cache
+@built_once
 def _special(kind: Kind) -> list[tuple[int, type[Link] | type[Mask] | None]]:
     return [
         (at, _RECORDS[field][1] if field in _RECORDS else None)

@@ -1,13 +1,13 @@
 """SQL for each kind of row, and the rows' encoding. Values are always bound, never spliced."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 from pydantic_core import from_json, to_json
 
 from graphmem.rows import FactRow, Head, Link, Mask, Row
-from graphmem.stores.tables import TABLES, Kind, checked_field, kind_of
+from graphmem.stores.tables import TABLES, Kind, built_once, checked_field, kind_of
 
 # Fields kept as JSON arrays (NULL when empty), and how an item is read back.
 _LISTS: dict[str, Callable[[Any], Any]] = {
@@ -33,20 +33,20 @@ def _select(kind: Kind, index: str = "") -> str:
     return f"SELECT {_columns(kind._fields)} FROM {TABLES[kind].name}{hint} WHERE namespace = ?"
 
 
-@cache
+@built_once
 def find(kind: Kind, field: str) -> str:
     values = "(SELECT value FROM json_each(?))"
     return f'{_select(kind)} AND "{checked_field(kind, field)}" IN {values}'
 
 
-@cache
+@built_once
 def scan(kind: Kind, field: str, backwards: bool) -> str:
     column = f'"{checked_field(kind, field)}"'
     order = f"ORDER BY {column} {'DESC' if backwards else 'ASC'}"
     return f"{_select(kind)} AND {column} >= ? AND {column} < ? {order} LIMIT ?"
 
 
-@cache
+@built_once
 def series(kind: Kind, backwards: bool) -> str:
     table = TABLES[kind]
     key, order = table.series
@@ -66,7 +66,7 @@ FACTS_BY_OBJECT = f"{_select(FactRow, 'facts_object_id')} {_BELIEVED} AND object
 ALL_FACTS = f"{_select(FactRow, 'facts_id')} {_BELIEVED} LIMIT ?5"
 
 
-@cache
+@built_once
 def insert(kind: Kind) -> str:
     table = TABLES[kind]
     return (
@@ -75,7 +75,7 @@ def insert(kind: Kind) -> str:
     )
 
 
-@cache
+@built_once
 def update(kind: Kind) -> str:
     """Takes the same parameters as `insert`."""
     table, fields = TABLES[kind], kind._fields
@@ -84,12 +84,12 @@ def update(kind: Kind) -> str:
     return f"UPDATE {table.name} SET {changes} WHERE {where}"
 
 
-@cache
+@built_once
 def delete(kind: Kind) -> str:
     return f"DELETE FROM {TABLES[kind].name} WHERE namespace = ? AND id = ?"
 
 
-@cache
+@built_once
 def _special(kind: Kind) -> tuple[list[tuple[int, Callable[[Any], Any]]], list[int]]:
     """Where the lists and the flags stand in a row."""
     lists = [(at, _LISTS[field]) for at, field in enumerate(kind._fields) if field in _LISTS]
