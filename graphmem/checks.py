@@ -1,7 +1,6 @@
 """Checks of what callers pass. Each returns the value as it is stored, or says what is wrong."""
 
 import json
-import math
 from collections.abc import Mapping
 from datetime import date
 from decimal import Decimal
@@ -47,9 +46,9 @@ def name(value: object, what: str) -> str:
     if isinstance(value, bool):
         return "true" if value else "false"
     if isinstance(value, int | float | Decimal):
-        if not isinstance(value, int) and not math.isfinite(value):
+        if not Decimal(value).is_finite():
             raise InvalidInput(f"{what} is not a finite number: {value}")
-        return str(value)
+        return label(str(Decimal(value) if isinstance(value, int) else value), what)
     if isinstance(value, date):
         return value.isoformat()
     raise InvalidInput(

@@ -42,6 +42,8 @@ def test_entities_from_the_command_line(cli):
         (["add-fact", "a", "b", "c", "--t-valid", "soon"], 1, "t_valid is not a time"),
         (["add-fact", "", "b", "c"], 1, "subject is empty"),
         (["add-fact", "a", "b", "c", "--metadata", "{"], 2, "not JSON"),
+        (["add-fact", "a", "b", "c", "--namespace", ""], 2, "it is empty"),
+        (["add-fact", "a", "b", "-5"], 2, "Put -- before"),
         (["add-fact", "a"], 2, "Missing argument"),
         (["facts", "--store", "typo.db"], 1, "no store at typo.db"),
         (["facts", "--store", "."], 1, "must be a file"),

@@ -54,6 +54,9 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     except click.exceptions.NoArgsIsHelpError as error:
         print(error.format_message())
         sys.exit(2)
+    except click.NoSuchOption as error:
+        hint = " Put -- before a negative number." if error.option_name[1:].isdigit() else ""
+        _fail(error.format_message() + hint, error.exit_code)
     except click.ClickException as error:
         _fail(error.format_message(), error.exit_code)
     except click.Abort:

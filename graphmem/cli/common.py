@@ -37,6 +37,9 @@ def options(*decorators: Decorator) -> Decorator:
 
 
 def _remember(context: click.Context, parameter: click.Parameter, value: object) -> None:
+    # An unset shell variable must not send one tenant's writes to the default namespace.
+    if value == "":
+        raise click.BadParameter("it is empty")
     if value:
         context.meta[f"graphmem.{parameter.name}"] = value
 

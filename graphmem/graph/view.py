@@ -121,7 +121,7 @@ def locate(ledger: Ledger, head: Head, point: Believed, what: str) -> tuple[int,
     if not 0 <= point <= head.commit:
         raise NotFound(
             f"{what} names commit {point}, but namespace {ledger.namespace!r} has commits up to "
-            f"{head.commit}; give a year as text, such as '2024'"
+            f"{head.commit}; write a year as a date, such as '2024-01-01'"
         )
     if point == 0:
         return 0, EARLIEST

@@ -4,6 +4,7 @@ import logging
 import socket
 import sqlite3
 from contextlib import closing
+from decimal import Decimal
 
 import pytest
 
@@ -28,6 +29,8 @@ BAD = [
     ({"predicate": ""}, "predicate is empty"),
     ({"object": None}, "object is missing"),
     ({"object": float("nan")}, "not a finite number"),
+    ({"object": Decimal("sNaN")}, "not a finite number"),
+    ({"object": 10**5000}, "5,001 characters"),
     ({"object": ["a"]}, "must be text or a number"),
     ({"object": "a\0b"}, "NUL"),
     ({"object": "\ud800"}, "not valid Unicode"),
