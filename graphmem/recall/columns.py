@@ -63,7 +63,7 @@ class Pairs:
         return sum(map(len, self._slices(key)))
 
     def get(self, key: int) -> Array:
-        return np.concatenate([NO_ROWS, *self._slices(key)]) & ((1 << self._SHIFT) - 1)
+        return np.asarray(np.concatenate([NO_ROWS, *self._slices(key)]) & ((1 << self._SHIFT) - 1))
 
     def next_values(self, key: int, values: Array) -> Array:
         """For each of these, the key's least value that is not below it, or else -1."""

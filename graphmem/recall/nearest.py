@@ -27,7 +27,7 @@ def shortlist(table: Table, query: Array, size: int, allowed: Callable[[Array], 
             break
         wanted *= 4
     if len(rows) <= _ROUGH:
-        return rows
+        return np.asarray(rows)
     rows = _closest(rows, rough[rows], _ROUGH)
     return _closest(rows, table.sketch.distances(query, rows), _SHORTLIST)
 
