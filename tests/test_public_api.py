@@ -11,6 +11,7 @@ from pydantic import BaseModel
 
 import graphmem
 from graphmem.cli import build
+from graphmem.mcp.tools import TOOLS
 
 PUBLIC = {
     "graphmem": graphmem.__all__,
@@ -57,6 +58,10 @@ def interface():
                 yield name
             else:
                 yield from (class_lines if inspect.isclass(value) else callable_lines)(name, value)
+    for tool in TOOLS:
+        yield f"MCP tool {tool.tool}"
+        for name, field in tool.model_fields.items():
+            yield f"MCP tool {tool.tool}({name}{'' if field.is_required() else '?'})"
     group = build()
     shared = {option for parameter in group.params for option in parameter.opts}
     yield from (f"$ graphmem {option}" for option in shared)
