@@ -34,7 +34,7 @@ class Definition(NamedTuple):
         if self.phrase is None:
             return f"{subject} {self.name.replace('_', ' ')} {object}"
         parts = self.phrase.split("{subject}")
-        return subject.join(part.replace("{object}", object) for part in parts)
+        return subject.join([part.replace("{object}", object) for part in parts])
 
 
 class Catalog:

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import count
 from typing import Any
@@ -59,6 +59,7 @@ class Commit:
         self._extra: dict[type[Row], list[Row]] = {}
         self._replayed = False
         self._token = os.urandom(8).hex()
+        self._claim_id = self._numbering("c")
 
     def find(self, kind: type[R], field: str, values: Iterable[Key]) -> list[R]:
         """Stored rows, without this commit's changes."""
@@ -111,7 +112,7 @@ class Commit:
             definition = self.catalog.definition(claim.predicate)
             assert definition is not None
             lane = lanes.lane_of(claim.subject_id, definition, claim.object_id)
-        id = self._id("c", len(self.added))
+        id = self._claim_id(len(self.added))
         placing = (claim.origin or id, id, lane, lanes.position_of(claim), self.number, None)
         placed = tuple.__new__(ClaimRow, claim[: -len(placing)] + placing)
         self.added.append(placed)
@@ -144,8 +145,7 @@ class Commit:
     def changes(self) -> FactChanges:
         if not self.added and not self.withdrawn:
             return FactChanges([], [], [])
-        serial = count()
-        return self.deriver.changes(self.number, self.stamp, lambda: self._id("f", next(serial)))
+        return self.deriver.changes(self.number, self.stamp, map(self._numbering("f"), count()))
 
     @property
     def takes_number(self) -> bool:
@@ -224,9 +224,9 @@ class Commit:
             details,
         )
 
-    def _id(self, prefix: str, serial: int) -> str:
+    def _numbering(self, prefix: str) -> Callable[[int], str]:
         # The random end keeps an id from another namespace from naming something here.
-        return f"{first_id(prefix, self.number)}{serial:05x}{self._token[:5]}"
+        return f"{first_id(prefix, self.number)}{{:05x}}{self._token[:5]}".format
 
     def _check_size(self) -> None:
         if len(self.added) + len(self.withdrawn) >= limits.COMMIT_CLAIMS:

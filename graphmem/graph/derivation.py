@@ -1,7 +1,8 @@
 """From changed claims to changed fact versions."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from graphmem import timeline
@@ -15,6 +16,8 @@ from graphmem.times import EARLIEST, LATEST
 
 Role = tuple[str, str, str]
 """A link without its commits: the role, the claim and the episode."""
+
+_POSITION = attrgetter("position")
 
 
 class Derived(NamedTuple):
@@ -39,7 +42,7 @@ def derive_lane(lane: str, claims: Sequence[ClaimRow]) -> list[Derived]:
     """The facts of a lane, from its live claims and the pair endings that apply to it."""
     counted = [claim for claim in claims if claim.state != "quarantined"]
     one = lanes.is_one(lane)
-    spans = _alone(counted[0]) if len(counted) == 1 else timeline.derive(counted, one=one)
+    spans = succession(counted, one=one) or timeline.derive(counted, one=one)
     starting: dict[int | None, list[ClaimRow]] = defaultdict(list)
     if one:
         for claim in counted:
@@ -48,13 +51,28 @@ def derive_lane(lane: str, claims: Sequence[ClaimRow]) -> list[Derived]:
     return [Derived(span, _roles(span, starting)) for span in spans]
 
 
-def _alone(claim: ClaimRow) -> list[Span]:
-    """Most lanes of an import have one claim, and rule 1 is all that applies to it."""
-    if claim.t_valid is None:
-        return []
-    if claim.t_invalid is None:
-        return [Span(claim.t_valid, OPEN, [claim], None)]
-    return [Span(claim.t_valid, claim.t_invalid, [claim], claim)]
+def succession(claims: Sequence[ClaimRow], *, one: bool) -> list[Span] | None:
+    """A short cut for most lanes of an import, where each value plainly follows another.
+
+    Only rules 1 and 3 apply to those. None leaves the lane to the full rules.
+    """
+    if len(claims) > 1 and not one:
+        return None
+    spans: list[Span] = []
+    for claim in sorted(claims, key=_POSITION):
+        start, end = claim.t_valid, claim.t_invalid
+        if start is None or claim.position == lanes.FAR:
+            return None
+        if spans:
+            last = spans[-1]
+            if last.start == start or last.value == claim.object_id:
+                return None
+            if last.end > start:
+                spans[-1] = Span(last.start, start, last.sources, claim)
+        spans.append(
+            Span(start, OPEN, [claim], None) if end is None else Span(start, end, [claim], claim)
+        )
+    return spans
 
 
 def _roles(span: Span, starting: Mapping[int | None, list[ClaimRow]]) -> list[Role]:
@@ -63,7 +81,7 @@ def _roles(span: Span, starting: Mapping[int | None, list[ClaimRow]]) -> list[Ro
     roles.sort()
     if span.closer is not None:
         roles.append(("closer", span.closer.origin, span.closer.episode_id))
-    if all(claim.state == "forgotten" for claim in span.sources):
+    if span.sources[0].state and all(claim.state == "forgotten" for claim in span.sources):
         roles += [("forgotten", claim.origin, claim.episode_id) for claim in span.sources]
     if len(tied := starting.get(span.start, ())) > 1:
         # A start that was only placed after another (a vague one) is no tie.
@@ -134,7 +152,7 @@ class Deriver:
             claims += self._pair_endings(window)
         return [c for c in claims if c.id not in self._withdrawn] if self._withdrawn else claims
 
-    def changes(self, commit: int, stamp: int, new_id: Callable[[], str]) -> FactChanges:
+    def changes(self, commit: int, stamp: int, ids: Iterator[str]) -> FactChanges:
         """Compare each window's facts with the current versions."""
         ranges = [(w.lane, w.low, w.high) for w in self.windows.values() if w.stored]
         current: dict[str, list[FactRow]] = defaultdict(list)
@@ -147,7 +165,7 @@ class Deriver:
                 if not window.low <= derived.span.start <= window.high:
                     continue
                 if (kept := old.pop(derived.key, None)) is None:
-                    row = new_version(new_id(), lane, window.definition, derived, commit, stamp)
+                    row = new_version(next(ids), lane, window.definition, derived, commit, stamp)
                     changes.created.append(row)
                 elif (links := tuple(_relink(kept.links, derived.roles, commit))) != kept.links:
                     changes.relinked.append(kept._replace(links=links, changed=commit))
@@ -185,7 +203,7 @@ def new_version(
     id: str, lane: str, definition: Definition, derived: Derived, commit: int, stamp: int
 ) -> FactRow:
     claim = derived.span.sources[0]
-    _, start, end = derived.key
+    start, end = derived.span[:2]
     return FactRow(
         id,
         lane,
@@ -196,7 +214,7 @@ def new_version(
         claim.object,
         definition.sentence(claim.subject, claim.object),
         start,
-        end,
+        None if end == OPEN else end,
         stamp,
         commit,
         tuple([Link(*role, commit) for role in derived.roles]),

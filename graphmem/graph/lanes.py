@@ -31,7 +31,7 @@ def lane_of(subject_id: str, definition: Definition, object_id: str) -> str:
 
 def pair_lane(one_id: str, other_id: str) -> str:
     """Where the endings of every affiliation between two entities are kept."""
-    return f"{min(one_id, other_id)}/pair/{max(one_id, other_id)}"
+    return f"{one_id}/pair/{other_id}" if one_id < other_id else f"{other_id}/pair/{one_id}"
 
 
 def is_one(lane: str) -> bool:

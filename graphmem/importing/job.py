@@ -1,6 +1,8 @@
 """One import: rows in batches to the writer, and an account of every row."""
 
+import gc
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 
 from graphmem import transfer
 from graphmem.errors import Conflict, ExtractionFailed, InvalidInput
@@ -56,6 +58,18 @@ def batches(stream: Iterable[Entry]) -> Iterator[list[Entry]]:
 
 def _has_facts(batch: list[Entry]) -> bool:
     return any(entry.draft and entry.draft.assertion for entry in batch)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A batch makes some 50,000 tuples with no cycles. Scanning them took a tenth of an import."""
+    running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if running:
+            gc.enable()
 
 
 class Job:
@@ -161,7 +175,9 @@ class Job:
 
     def _write(self, batch: list[Entry]) -> list[Result]:
         drafts = [entry.draft for entry in batch if entry.draft]
-        results = self._writer.write(drafts, dry_run=self._dry_run).results
+        # A model may take minutes over texts, and makes garbage of its own.
+        with _collector_paused() if all(draft.assertion for draft in drafts) else nullcontext():
+            results = self._writer.write(drafts, dry_run=self._dry_run).results
         clashes = {
             drafts[n].id: n for n, result in enumerate(results) if isinstance(result, Conflict)
         }

@@ -64,10 +64,8 @@ class Layouts:
         """The layout, and whether it is a fact's."""
         names = tuple(fields)
         fact, episode = self._known.get(names) or self._learn(names)
-        subject, predicate, object = (
-            (column := fact.columns.get(field)) is not None and _present(fields[column])
-            for field in TRIPLE
-        )
+        columns = fact.columns
+        subject, predicate, object = [f in columns and _present(fields[columns[f]]) for f in TRIPLE]
         if subject and object and (predicate or "predicate" in self._options.defaults):
             return fact, True
         # An e-mail has a subject too, and an API's message may say "object": "message".
@@ -128,7 +126,7 @@ class Shaper:
         record, problem = self._defaults[fact].copy(), None
         for field, column in layout.columns.items():
             value = fields[column]
-            if value is None or (type(value) is str and not value) or _is_nan(value):
+            if not value if type(value) is str else value is None or _is_nan(value):
                 continue
             if reader := self._readers.get(field):
                 try:

@@ -1,8 +1,10 @@
 """The pure rules, on small integers."""
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from graphmem.graph.derivation import succession
+from graphmem.graph.lanes import position_of
 from graphmem.rows import ClaimRow
 from graphmem.timeline import OPEN, derive
 from tests import naive
@@ -102,3 +104,12 @@ def test_the_rules_agree_with_asking_each_instant_alone(some, one):
         for n, c in enumerate(some)
     ]
     assert sorted(spans(*some, one=one), key=lambda s: s[:2]) == naive.spans(said, one)
+
+
+@settings(max_examples=600)
+@given(st.lists(claims(), max_size=4), st.booleans())
+@example([claim("a", 1, 3), claim("b", 3, 9), claim("a", 5)], True)
+def test_the_short_cut_for_plain_successions_gives_what_the_rules_give(some, one):
+    placed = [c._replace(position=position_of(c)) for c in numbered(some)]
+    quick = succession(placed, one=one)
+    assert quick is None or quick == derive(placed, one=one)

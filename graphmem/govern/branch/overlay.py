@@ -7,6 +7,7 @@ So a branch has both time axes, and every process gives its versions the same id
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from itertools import repeat
 from typing import Any, cast
 
 from graphmem.govern.changes import changed_claims
@@ -148,7 +149,7 @@ class Overlay:
                 elif self.lanes[lane] == number:
                     # An erasure leaves main's older versions out of step with its claims.
                     deriver.widen(window)
-            changes = named(deriver.changes(number, stamp, str), self._scope)
+            changes = named(deriver.changes(number, stamp, repeat("")), self._scope)
             tx.insert(LOCAL, [row for row in new if row.predicate is not None])
             tx.update(LOCAL, list(gone.values()))
             tx.insert(LOCAL, changes.created)
