@@ -26,7 +26,7 @@ def translate(error: sqlite3.Error, path: str) -> StoreError:
     return StoreError(f"cannot use {path}: {error}")
 
 
-def connect(path: str) -> sqlite3.Connection:
+def connect(path: str, cache_mb: int) -> sqlite3.Connection:
     connection = sqlite3.connect(
         path, timeout=LOCK_SECONDS, isolation_level=None, check_same_thread=False
     )
@@ -35,7 +35,7 @@ def connect(path: str) -> sqlite3.Connection:
         if _is_empty(connection, path):
             _create(connection, path)
         connection.execute("PRAGMA synchronous = FULL")
-        connection.execute("PRAGMA cache_size = -65536")
+        connection.execute(f"PRAGMA cache_size = {-1024 * cache_mb}")
         connection.execute("PRAGMA wal_autocheckpoint = 16384")
     except BaseException:
         connection.close()

@@ -17,6 +17,9 @@ from graphmem.stores.sqlite.files import connect, translate
 from graphmem.stores.tables import AFTER_ALL, NO_LIMIT, Kind, kind_of
 
 _IN_MEMORY = ":memory:"
+_READER_MB = 64
+_WRITER_MB = 16
+"""A long import fills the writer's page cache, so this is what its memory grows by."""
 
 
 class _Reader:
@@ -114,12 +117,12 @@ class SqliteStore(_Reader):
         self._write_lock = threading.RLock()
         try:
             if path == _IN_MEMORY:
-                self._writer = connect(path)
+                self._writer = connect(path, _READER_MB)
                 super().__init__(path, self._writer, self._write_lock)
             else:
                 file = os.path.abspath(os.path.expanduser(path))
-                self._writer = connect(file)
-                super().__init__(file, connect(file), threading.RLock())
+                self._writer = connect(file, _WRITER_MB)
+                super().__init__(file, connect(file, _READER_MB), threading.RLock())
         except sqlite3.Error as error:
             raise translate(error, path) from error
 
