@@ -86,6 +86,7 @@ def test_an_outcome_moves_the_rank_of_its_memories_and_not_the_past(mem, open_me
 def test_a_narrow_recall_reads_no_notes_or_actions_and_writes_nothing(local, monkeypatch):
     contact(local, "Marcus", "2025-01-05")
     local.record_outcome(passes(local, local.facts("Acme")).id, 1)
+    local.embed_pending()
     local.recall("Acme")
     store, kinds = local._ledger.store, []
     for name in ("find", "scan"):
