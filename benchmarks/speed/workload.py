@@ -4,6 +4,7 @@ import random
 import zlib
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,15 @@ PREDICATES = [
 _SHARE = {"person": 0.12, "company": 0.02, "city": 0.002, "product": 0.005}
 _SYLLABLES = [c + v for c in "bdfgklmnprstvz" for v in "aeiou"]
 _TRADES = ["Systems", "Foods", "Labs", "Freight", "Capital", "Health", "Energy", "Media"]
+_FORMS = {
+    "works_at": ("{} joined {}", "{} works at {}", "{} was hired by {}"),
+    "lives_in": ("{} moved to {}", "{} lives in {}", "{} has settled in {}"),
+    "reports_to": ("{} reports to {}", "{} is managed by {}"),
+    "uses": ("{} uses {}", "{} now uses {} for billing"),
+}
+_EVENTS = ["audit", "merger", "launch", "review", "holiday", "workshop", "strike", "election"]
+_EVENTS += ["outage", "training", "meeting", "interview", "conference", "trial", "sale", "repair"]
+_OUTCOMES = ("went well", "was cancelled", "is over", "ran late", "was dull", "can wait")
 
 
 def _word(number: int) -> str:
@@ -93,17 +103,16 @@ def all_facts(size: int, start: int = 0) -> Iterator[dict[str, Any]]:
 
 
 def sentences(count: int) -> list[dict[str, Any]]:
-    forms = {
-        "works_at": "{} joined {} last month and is settling in well.",
-        "lives_in": "{} has moved to {}, close to the office.",
-        "reports_to": "After the reorganisation, {} reports to {}.",
-        "uses": "{} now uses {} for all of its billing.",
-    }
-    usable = (record for record in all_facts(count * 3) if record["predicate"] in forms)
-    return [
-        {"text": forms[r["predicate"]].format(r["subject"], r["object"]), "at": r["t_valid"]}
-        for r, _ in zip(usable, range(count), strict=False)
-    ]
+    """Few are worded alike, since the extractor parses a wording that it has met only once."""
+    dice = random.Random(count)
+    usable = (record for record in all_facts(count * 3) if record["predicate"] in _FORMS)
+
+    def sentence(record: dict[str, Any]) -> str:
+        core = dice.choice(_FORMS[record["predicate"]]).format(record["subject"], record["object"])
+        event, other = dice.sample(_EVENTS, 2)
+        return f"After the {event}, {core}, and the {other} {dice.choice(_OUTCOMES)}."
+
+    return [{"text": sentence(r), "at": r["t_valid"]} for r in islice(usable, count)]
 
 
 class Remembering:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import groupby
@@ -28,6 +29,9 @@ class TextWatcher(Protocol):
 
     def before_text(self) -> None:
         """Raise to refuse the write before anything is stored."""
+
+    def while_reading(self, episodes: Sequence[EpisodeRow]) -> AbstractContextManager[None]:
+        """Around the extractor's work on these episodes."""
 
     def after_text(self, episodes: Sequence[EpisodeRow], facts: Sequence[FactRow]) -> None: ...
 
@@ -141,7 +145,8 @@ class Writer:
         texts = [e.episode for e in entries if e.result is None and e.assertion is None]
         if not texts:
             return {}
-        readings = read_episodes(self._ledger, self._extractor(), self._ontology(), texts)
+        with self._watcher.while_reading(texts) if self._watcher else nullcontext():
+            readings = read_episodes(self._ledger, self._extractor(), self._ontology(), texts)
         outcome.input_tokens += sum(reading.input_tokens for reading in readings.values())
         outcome.output_tokens += sum(reading.output_tokens for reading in readings.values())
         return readings

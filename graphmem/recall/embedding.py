@@ -2,10 +2,12 @@
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 
 import numpy as np
 
+from graphmem.embed.onnx import OnnxEmbedder
 from graphmem.embed.protocol import Embedder
 from graphmem.errors import EmbedderMismatch, GraphmemError
 from graphmem.graph.commit import Commit
@@ -19,6 +21,7 @@ from graphmem.recall.tables import waiting
 from graphmem.rows import EpisodeRow, FactRow, Head
 
 _BATCH = 2048
+_WORTH_A_THREAD = 16
 _TEXTS_A_RECALL = 256
 _CHARACTERS_A_RECALL = 32_000
 
@@ -31,11 +34,31 @@ class TextEmbedding:
     def __init__(self, ledger: Ledger, embedder: Embedder) -> None:
         self._ledger, self._embedder = ledger, embedder
         self._epoch = 0
+        self._ready: dict[str, Array] = {}
 
     def before_text(self) -> None:
         head = self._ledger.head()
         vectors.check_embedder(head, self._ledger.namespace, self._embedder)
-        self._epoch = head.epoch
+        self._epoch, self._ready = head.epoch, {}
+
+    @contextmanager
+    def while_reading(self, episodes: Sequence[EpisodeRow]) -> Iterator[None]:
+        """Embed a batch beside its extraction. Only our own embedder is known to bear a thread."""
+        texts = vectors.texts_of(episodes, ())[:_BATCH]
+        if len(texts) < _WORTH_A_THREAD or not isinstance(self._embedder, OnnxEmbedder):
+            yield
+            return
+        # A failure is met again, and reported, in `after_text`.
+        with ThreadPoolExecutor(1) as pool:
+            with suppress(GraphmemError):
+                # The first text loads the model here, so that two threads never import at once.
+                self._embed(texts[:1])
+                pool.submit(self._embed, texts)
+            yield
+
+    def _embed(self, texts: Sequence[str]) -> None:
+        if missing := [text for text in texts if text not in self._ready]:
+            self._ready.update(zip(missing, _make(self._embedder, missing)[1], strict=True))
 
     def after_text(self, episodes: Sequence[EpisodeRow], facts: Sequence[FactRow]) -> None:
         ids = {episode.id for episode in episodes}
@@ -44,7 +67,8 @@ class TextEmbedding:
         texts = vectors.texts_of(episodes, new)
         try:
             for start in range(0, len(texts), _BATCH):
-                made = _make(self._embedder, texts[start : start + _BATCH])
+                self._embed(some := texts[start : start + _BATCH])
+                made = vectors.digests(some), np.stack([self._ready.pop(text) for text in some])
                 _store(self._ledger, self._embedder, self._epoch, made)
         except GraphmemError as error:
             _log.warning("the text is stored, and its vectors will be made later: %s", error)

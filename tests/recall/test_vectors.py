@@ -25,6 +25,18 @@ def test_text_is_embedded_as_it_is_written_and_a_closed_version_needs_no_vector(
     assert mem.embed_pending() == 0
 
 
+def test_a_batch_embedded_beside_its_extraction_ranks_as_single_writes_do(open_memory):
+    texts = [f"P{n} owns {thing}" for n, thing in enumerate(["kayak", "oven", "violin"] * 6)]
+    batched, single = (open_memory(suffix, extractor=WordExtractor()) for suffix in "ab")
+    batched.add_many({"text": text, "at": "2020"} for text in texts)
+    for text in texts:
+        single.add(text, at="2020")
+    assert batched.embed_pending() == 0
+    one, other = (mem.recall("musical instrument", limit=3).episodes for mem in (batched, single))
+    assert [e.text for e in one] == [e.text for e in other]
+    assert "violin" in one[0].text
+
+
 def test_vectors_trail_structured_writes_visibly_and_resume_by_themselves(open_memory, monkeypatch):
     monkeypatch.setattr(embedding, "_TEXTS_A_RECALL", 4)
     embedder = WordEmbedder()
