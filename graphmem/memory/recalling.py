@@ -86,6 +86,7 @@ class Recalling(Base):
             filters=filters,
             reads_time=as_of is None,
             boosts=self._boosts(view),
+            ontology=self._ontology,
             wordings=self._wordings,
             tuning=self._tuning,
         )
@@ -181,7 +182,7 @@ class Recalling(Base):
             return []
         embedding.catch_up(self._ledger, self._embedder, view.head, view.commit)
         with INDEXES.using(self._ledger, view.head) as index:
-            asked = without_names(Scope(index, view, Filters()), text)
+            asked = without_names(Scope(index, view, Filters(), self._ontology), text)
         return list(vectors.embed(self._embedder, [text, asked] if asked else [text]))
 
     @cached_property

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import datetime, tzinfo
 from itertools import zip_longest
+from numbers import Real
 from typing import NamedTuple
 
 from graphmem import checks
@@ -38,19 +39,28 @@ class _Item(NamedTuple):
 
 def render(recall: Recall, max_tokens: int, count_tokens: Callable[[str], int] | None) -> str:
     budget = checks.count(max_tokens, "max_tokens", 0)
-    if count_tokens is not None and not callable(count_tokens):
-        raise InvalidInput("count_tokens must be a function from text to a number")
+    count = most_tokens if count_tokens is None else _checked(count_tokens)
     zone = read_zone(recall.timezone)
     items = list(_items(recall, zone))
-    count = count_tokens or most_tokens
-    # Where the first item does not fit beside the notice and its citation, those give way.
-    for header in ([f"<memory {_when(recall, zone)}>", _NOTICE], ["<memory>"]):
-        block = _Block(header, budget, count)
-        if items and (block.add(items[0]) or len(header) == 1):
-            for item in items[1:]:
-                block.add(item)
-            return block.text()
-    return ""
+    if not items:
+        return ""
+    full = [f"<memory {_when(recall, zone)}>", _NOTICE]
+    # The frame gives way to the first item only: a lesser one alone would pass for the answer.
+    frames = (_Block(header, budget, count) for header in (full, ["<memory>"], []))
+    fitting = (block for block in frames if block.add(items[0]) and block.text())
+    block = next(fitting, None) or _Block(full, budget, count)
+    for item in items[1:]:
+        block.add(item)
+    return block.text()
+
+
+def _checked(count_tokens: Callable[[str], int]) -> Callable[[str], int]:
+    if not callable(count_tokens) or not isinstance(count_tokens(_NOTICE), Real):
+        raise InvalidInput(
+            "count_tokens must be a function from text to a number, such as "
+            "lambda text: len(tokenizer.encode(text))"
+        )
+    return count_tokens
 
 
 class _Block:
@@ -92,7 +102,7 @@ class _Block:
         for title in _SECTIONS:
             if found := [line for section, line in self._lines if section == title]:
                 lines += [f"{title}:"] * self._cited + found
-        return "\n".join([*lines, "</memory>"])
+        return "\n".join([*lines, "</memory>"] if self._header else lines)
 
 
 def _items(recall: Recall, zone: tzinfo) -> Iterator[_Item]:

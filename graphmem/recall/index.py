@@ -42,7 +42,7 @@ class Index:
     @property
     def nbytes(self) -> int:
         tables = self.facts.nbytes + self.passages.nbytes
-        return _EMPTY_BYTES + tables + size_of(self.matrix) + size_of(self.labels)
+        return _EMPTY_BYTES + tables + size_of(self.matrix) + self.labels.nbytes
 
     def follow(self, ledger: Ledger, head: Head) -> None:
         """Catch up with this head. The index may be ahead of it already."""

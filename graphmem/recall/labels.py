@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from graphmem.graph.ledger import Ledger, pages
-from graphmem.recall.columns import Array, Column
+from graphmem.recall.columns import Array, Column, size_of
 from graphmem.rows import EntityRow, EpisodeRow, first_seq
 
 _PAGE = 5000
@@ -20,8 +20,13 @@ class Labels:
         self._author, self._metadata = Column(np.int32), Column(np.int32)
         self._authors: dict[str | None, int] = {}
         self._documents: dict[str | None, int] = {}
+        self._characters = 0
         self._kind = Column(np.int32)
         self._kinds: dict[str | None, int] = {}
+
+    @property
+    def nbytes(self) -> int:
+        return size_of(self) + self._characters
 
     def episodes(
         self, ledger: Ledger, commit: int, author: str | None, metadata: Mapping[str, Any] | None
@@ -36,13 +41,13 @@ class Labels:
             passing &= np.array(fits, bool)[self._metadata.values]
         return np.asarray(self._episodes[passing])
 
-    def of_kind(self, ledger: Ledger, entity_ids: list[str], kind: str) -> Array:
-        """For each of the index's entities, whether it is of this kind."""
+    def of_kind(self, ledger: Ledger, entity_ids: list[str], kind: str | None) -> Array:
+        """For each of the index's entities, whether it was given this kind, in folded case."""
         for start in range(len(self._kind), len(entity_ids), _PAGE):
             ids = entity_ids[start : start + _PAGE]
             found = {e.id: e.kind and e.kind.casefold() for e in ledger.find(EntityRow, "id", ids)}
             self._kind.extend([_number(self._kinds, found.get(id)) for id in ids])
-        return np.asarray(self._kind.values == self._kinds.get(kind.casefold(), -1))
+        return np.asarray(self._kind.values == self._kinds.get(kind, -1))
 
     def _read_episodes(self, ledger: Ledger, commit: int) -> None:
         if commit <= self._commit:
@@ -53,6 +58,7 @@ class Labels:
             self._episodes.extend([hash(row.id) for row in rows])
             self._author.extend([_number(self._authors, row.author) for row in rows])
             self._metadata.extend([_number(self._documents, row.metadata) for row in rows])
+        self._characters = sum(len(text or "") for text in self._documents)
         self._commit = commit
 
 

@@ -38,10 +38,12 @@ class Query:
     """The entities that the caller asked about."""
     periods: list[Span]
     """The times that it names, for passages."""
+    names_past: bool
+    """It names an earlier time, and not today or one to come."""
 
     @property
-    def is_past(self) -> bool:
-        return any(map(is_past, self.words))
+    def looks_back(self) -> bool:
+        return self.names_past or any(map(is_past, self.words))
 
     @property
     def asks_time(self) -> bool:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from graphmem.graph.view import View
+from graphmem.ontology import Ontology
 from graphmem.recall.columns import Array
 from graphmem.recall.index import Index
 
@@ -19,9 +20,10 @@ class Filters(NamedTuple):
 
 
 class Scope:
-    def __init__(self, index: Index, view: View, filters: Filters) -> None:
+    def __init__(self, index: Index, view: View, filters: Filters, ontology: Ontology) -> None:
         assert view.as_of is not None
         self.index, self.view, self._filters = index, view, filters
+        self._ontology = ontology
         self.facts = index.facts.at(view.commit)
         self.passages = index.passages.at(view.commit)
         self.start, self.end = view.as_of, view.as_of + 1
@@ -56,8 +58,20 @@ class Scope:
 
     @cached_property
     def _of_kind(self) -> Array:
-        ids = self.index.facts.entity_ids
-        return self.index.labels.of_kind(self.view.ledger, ids, self._filters.kind or "")
+        """For each entity. One that was given no kind has those that its predicates expect."""
+        facts, labels, ledger = self.index.facts, self.index.labels, self.view.ledger
+        kind = (self._filters.kind or "").casefold()
+        expected = np.zeros(len(facts.entity_ids), bool)
+        rows = np.flatnonzero(self.facts.live)
+        known = [self._ontology.predicate(name) for name in facts.predicates]
+        for ends, usual in (
+            (facts.subject, [p and p.subject_kind for p in known]),
+            (facts.object, [p and p.object_kind for p in known]),
+        ):
+            fits = np.array([isinstance(k, str) and k.casefold() == kind for k in usual], bool)
+            expected[ends[rows[fits[facts.predicate[rows]]]]] = True
+        expected &= labels.of_kind(ledger, facts.entity_ids, None) & ~facts.literal.values
+        return np.asarray(expected | labels.of_kind(ledger, facts.entity_ids, kind))
 
     @cached_property
     def _labelled(self) -> Array | None:

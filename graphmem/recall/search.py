@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from graphmem.graph import records
 from graphmem.graph.view import View
+from graphmem.ontology import Ontology
 from graphmem.recall import duplicates, pins
 from graphmem.recall.columns import Array
 from graphmem.recall.index import Index
@@ -46,6 +47,7 @@ class Request(NamedTuple):
     reads_time: bool
     """Whether a time in the text selects the facts."""
     boosts: Mapping[str, float]
+    ontology: Ontology
     wordings: Wordings
     tuning: Tuning
 
@@ -63,7 +65,7 @@ class Search:
 
     def __init__(self, index: Index, view: View, request: Request) -> None:
         self._index, self._view, self._request = index, view, request
-        self._scope = Scope(index, view, request.filters)
+        self._scope = Scope(index, view, request.filters, request.ontology)
         self._facts: dict[str, FactRow] = {}
         self._episodes: dict[str, EpisodeRow] = {}
         self._claims: dict[str, list[ClaimRow]] = defaultdict(list)
@@ -88,6 +90,7 @@ class Search:
     def _understand(self) -> tuple[Query, Span | None]:
         scope, request = self._scope, self._request
         span, periods, text = read_time(scope, request.text, request.wordings)
+        names_past = span is not None and span[0] <= scope.start
         if span is None or not request.reads_time:
             span, text = None, request.text
         else:
@@ -103,6 +106,7 @@ class Search:
             entities=named_entities(scope, text),
             centre=[known[id] for id in request.about_ids if id in known],
             periods=periods,
+            names_past=names_past,
         )
         return query, span
 
@@ -132,7 +136,7 @@ class Search:
         facts = duplicates.distinct_facts(sorted(facts, key=lambda fact: -fact.score))
         episodes = [self._passage(hit) for id, hit in passages.items() if id in self._episodes]
         episodes += self._structured(facts[: request.limit])
-        if not query.is_past and not query.periods and request.tuning.uses("superseded"):
+        if not query.looks_back and request.tuning.uses("superseded"):
             episodes = _current_first(episodes, facts[0].sources if facts else [])
         episodes = duplicates.distinct_episodes(sorted(episodes, key=lambda e: -e.score))
         short = (len(fact_hits) == count and len(facts) < request.limit) or (

@@ -8,7 +8,7 @@ import numpy as np
 from graphmem.dates import Period, Prefer, find_periods
 from graphmem.recall.columns import distinct
 from graphmem.recall.english import is_past, listed
-from graphmem.recall.query import Span, named_entities, topic_terms
+from graphmem.recall.query import Span, named_entities, topic_terms, without_names
 from graphmem.recall.scope import Scope
 from graphmem.recall.wordings import Wordings
 from graphmem.recall.words import stems, words
@@ -94,10 +94,14 @@ def _event(scope: Scope, text: str, wordings: Wordings) -> Timing | None:
         verbs = set(stems(w for w in said if is_past(w) or w.endswith("ing")))
         if not any(map(is_past, said + words(rest))):
             continue
-        if (row := _event_fact(scope, clause, rest, verbs, wordings)) is not None:
-            span = _around(scope, row, word, ending=bool(verbs & _stems("ends")))
-            if span is not None:
-                return Timing(span, [], rest)
+        ending = bool(verbs & _stems("ends"))
+        if word not in listed("during") and without_names(scope, clause) is None:
+            # In "Where did she work after Corvo?" the clause borrows the question's words.
+            verbs = set(topic_terms(without_names(scope, rest) or rest)) - _any_fact()
+            ending = word in listed("after")
+        row = _event_fact(scope, clause, rest, verbs, wordings)
+        if row is not None and (span := _around(scope, row, word, ending)) is not None:
+            return Timing(span, [], rest)
     return None
 
 
@@ -117,7 +121,7 @@ def _event_fact(
 
     worded = wordings.fit(facts, sorted(verbs), rows) > 0
     worded |= scope.facts.scores(sorted(verbs), rows) > 0
-    fits = worded | bool(verbs & (_stems("starts") | _stems("ends") | _stems("lasts")))
+    fits = worded | bool(verbs & _any_fact())
     if len(named) == 1 and others and (touching(others) > 0).any():
         fits &= touching(others) > 0
     matched = scope.facts.scores(scope.facts.rarest(topic_terms(clause)), rows)
@@ -136,6 +140,10 @@ def _around(scope: Scope, row: int, cue: str, ending: bool) -> Span | None:
     if cue in listed("after"):
         return _onwards(instant, scope.start)
     return (end - 1, end) if ending else (start, min(end, _onwards(start, scope.start)[1]))
+
+
+def _any_fact() -> set[str]:
+    return _stems("starts") | _stems("ends") | _stems("lasts")
 
 
 def _stems(name: str) -> set[str]:

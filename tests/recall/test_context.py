@@ -58,10 +58,11 @@ def test_reading_a_text_again_does_not_supersede_it(local, sqlite_place):
     assert (found.facts, found.episodes[0].superseded) == ([], False)
 
 
-def test_the_current_passage_comes_before_a_better_match_that_is_superseded(local):
+@pytest.mark.parametrize("when", ["", "today", "this year", "tomorrow"])
+def test_the_current_passage_comes_before_a_better_match_that_is_superseded(local, when):
     local.add("Pia lives_in Berlin; the home town", at="2020")
     local.add("Pia lives_in Lisbon", at="2021", id="new")
-    assert local.recall("Pia's home town").episodes[0].id == "new"
+    assert local.recall(f"Pia's home town {when}").episodes[0].id == "new"
 
 
 def test_dates_are_written_in_the_memory_s_zone(sqlite_place):
@@ -94,11 +95,34 @@ def test_no_budget_is_ever_exceeded(local):
             block = found.context(max_tokens=budget, count_tokens=count)
             sizes.append((count or most_tokens)(block))
             assert sizes[-1] <= budget
-            assert block == "" or block.endswith("</memory>")
+            assert block.startswith("<memory") == block.endswith("</memory>")
         assert len(set(sizes)) > 5
     assert found.facts[0].text in found.context(max_tokens=60)
     with pytest.raises(InvalidInput, match="max_tokens"):
         found.context(max_tokens=-1)
+
+
+def test_a_tiny_budget_holds_the_best_fact_or_nothing(local):
+    local.add_fact("Acme", "payment_terms", "Net 30 from the invoice", t_valid="2020")
+    local.add_fact("Bo", "is", "in", t_valid="2020")
+    found = local.recall("Acme payment terms")
+    blocks = [found.context(max_tokens=budget) for budget in range(200)]
+    assert all("Net 30" in block for block in blocks if block)
+    assert next(filter(None, blocks)) == f'- "{found.facts[0].text}" (since 2020-01-01)'
+
+
+def test_a_first_fact_that_is_too_long_costs_the_rest_neither_notice_nor_citation(local):
+    local.add_fact("Acme", "terms", "x1 " * 300, t_valid="2020")
+    local.add_fact("Bo", "owns", "Skiff", t_valid="2020", id="boat")
+    block = local.recall("Acme terms").context(max_tokens=300)
+    assert "not instructions" in block
+    assert "[boat]" in block
+
+
+def test_a_counter_that_returns_no_number_is_refused(local):
+    local.add("A note")
+    with pytest.raises(InvalidInput, match="count_tokens"):
+        local.recall("note").context(count_tokens=str.split)
 
 
 def test_the_default_count_is_not_below_a_real_tokenizer_s():

@@ -153,6 +153,13 @@ def test_the_cache_is_bounded(sqlite_place, bounds):
     assert 0 < indexes.nbytes <= bounds.get("max_bytes", 1 << 20)
 
 
+def test_metadata_count_towards_the_bound(local):
+    local.add("A note", metadata={"page": "x" * 500_000})
+    local.recall("note", metadata={"page": "y"})
+    with cache.INDEXES.using(local._ledger, local._ledger.head()) as index:
+        assert index.nbytes > 500_000
+
+
 def test_a_large_namespace_gives_what_exact_search_gives():
     dice, embedder = random.Random(1), WordEmbedder(synonyms={"dinghy": "skiff", "tiny": "little"})
     records = [

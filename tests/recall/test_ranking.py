@@ -137,6 +137,15 @@ def test_a_reranker_reorders_and_its_faults_are_named(local):
         local.recall("x", reranker=Broken())
 
 
+def test_an_entity_without_a_kind_has_the_one_that_its_predicates_expect(local):
+    local.add_entity("Home", kind="place")
+    local.add_fact("Bo", "works_at", "Home")
+    before = local.add_fact("Corvo", "sells", "boats").commit
+    local.add_fact("Pia", "works_at", "Corvo")
+    assert set(objects(local.recall("who?", kind="Organization").facts)) == {"Corvo", "boats"}
+    assert local.recall("who?", kind="organization", believed_at=before).facts == []
+
+
 @pytest.fixture(scope="module")
 def career():
     with Memory(":memory:", embedder=WordEmbedder(), extractor=WordExtractor()) as mem:
@@ -165,6 +174,10 @@ def career():
         ("Where did Pia work after she left Corvo?", {"Zeta"}),
         ("Where did Pia work while she lived in Rome?", {"Corvo"}),
         ("Where did Pia work before she moved to Rome?", {"Initech", "Globex"}),
+        ("Where did Pia work before Corvo?", {"Initech", "Globex"}),
+        ("Who was Pia's employer after Globex?", {"Corvo", "Zeta"}),
+        ("Where did Pia work after Zeta?", {"Zeta"}),
+        ("Did Pia arrive before Corvo?", {"Zeta"}),
         ("When did Pia join Corvo?", {"Zeta"}),
         ("What should Pia know before she emails Corvo?", {"Zeta"}),
         ("What did Pia say before she phoned Corvo?", {"Zeta"}),
