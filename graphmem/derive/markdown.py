@@ -28,13 +28,28 @@ _PINNED_CHARACTERS = 1000
 _LISTED = 500
 """The most facts in one section of a page."""
 _PAGE_NAME = re.compile(r"[\w-]*--[0-9a-f]{20}\.md")
-_SYNTAX = re.compile(r"[\\`*_\[\]<>&#|~$!{}%@=^]|:(?=\S)|(?<=www)\.|^[-+]|(?<=\d)[.)](?= |$)", re.I)
+# Most readers take these files raw, so an address, a price or a time of day stays as it is.
+_SYNTAX = re.compile(
+    r"""
+    [\\`*\[\]<>|~{}]
+    | (?<![^\W_])_ | _(?![^\W_])    # emphasis, which cannot start inside a word
+    | &(?=\#?\w+;)                  # a character reference
+    | (?<!\w)[#@]                   # a heading or a tag; a mention or an included file
+    | \$(?=.*\S\$)                  # mathematics
+    | =(?==) | %(?=%)               # a highlight; a comment
+    | :(?=//) | (?<=www)\.          # a bare link
+    | ^[-+]                         # a list
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_NUMBERED = re.compile(r"^(\d+)([.)])(?= |$)")
 _UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def plain(text: str) -> str:
     """One line that no renderer reads as markup, a link or HTML."""
-    return _SYNTAX.sub(r"\\\g<0>", " ".join(_UNSEEN.sub(" ", text).split()))
+    line = _SYNTAX.sub(r"\\\g<0>", " ".join(_UNSEEN.sub(" ", text).split()))
+    return _NUMBERED.sub(r"\1\\\2", line)
 
 
 def page_name(entity: EntityRow) -> str:

@@ -35,6 +35,7 @@ def test_the_index_links_to_a_page_for_each_entity_which_keeps_old_facts_apart(m
 def test_any_name_gets_a_safe_file_and_stays_text(local, tmp_path):
     names = ["../../up", "CON", "index", "a/b\\c", "林雪", "杭州", "x" * 400, "# Title", "1. One"]
     names += ["<script>x</script>", "![i](http://localhost/i.png)", "`a` *b* ~~c~~ &amp;", "- - -"]
+    names += ["_a_ __b__ c_d", "2) Two", "+ More", "R&D &#60;", "[x]: y"]
     local.add_many(links(*((name, "Hub") for name in names)))
     folder = tmp_path / "notes"
     assert local.export_markdown(folder) == len(names) + 1
@@ -48,6 +49,21 @@ def test_any_name_gets_a_safe_file_and_stays_text(local, tmp_path):
         assert {token.type for token in inner} <= {"text", "link_open", "link_close"}
         targets = [token.attrs["href"] for token in inner if token.type == "link_open"]
         assert all((path.parent / target).is_file() for target in targets)
+
+
+@pytest.mark.parametrize(
+    "text", ["dana_w@acme.example", "$40, or 5% off!", "18:00 in 2025. Late", "R&D in C#", "a = b"]
+)
+def test_ordinary_text_can_be_copied_from_the_file(local, tmp_path, text):
+    local.add_fact("Acme", "noted", text)
+    local.export_markdown(tmp_path / "notes")
+    assert f"- Acme noted {text} (from" in page(tmp_path / "notes", "acme").read_text()
+
+
+@pytest.mark.parametrize("folder", ["", "a\0b", b"notes", None])
+def test_what_is_no_folder_is_refused(local, folder):
+    with pytest.raises(InvalidInput, match="must be a path"):
+        local.export_markdown(folder)
 
 
 def test_a_later_export_removes_its_own_stale_pages_and_nothing_else(local, tmp_path):
