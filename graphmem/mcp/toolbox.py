@@ -51,7 +51,7 @@ class Toolbox:
         if (tool := self.tools.get(name)) is None:
             raise NotFound(f"there is no tool {name!r:.40} here; there are {', '.join(self.tools)}")
         try:
-            call = tool.model_validate(arguments)
+            call = tool.model_validate(dict(arguments))
         except ValidationError as error:
             problems = "; ".join(
                 f"{'.'.join(map(str, problem['loc'])):.40}: {problem['msg']}"

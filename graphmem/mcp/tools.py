@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from graphmem.derive.wording import shorten
 from graphmem.errors import InvalidInput
@@ -17,6 +17,8 @@ Power = Literal["read", "write", "name", "admin"]
 
 def _commit_or_text(value: Any) -> Any:
     """Models often quote a number. Four digits are left alone, as a year."""
+    if isinstance(value, bool):
+        raise ValueError("give a time, a commit number or a name")
     quoted = isinstance(value, str) and value.isascii() and value.isdigit()
     return int(value) if quoted and len(value) != 4 and len(value) < 16 else value
 
@@ -52,6 +54,18 @@ class Tool(BaseModel):
     tool: ClassVar[str]
     power: ClassVar[Power] = "read"
     destructive: ClassVar[bool] = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_blanks(cls, given: dict[str, Any]) -> dict[str, Any]:
+        """Many models fill in every argument, with null or "" for those that they do not mean."""
+
+        def is_blank(name: str) -> bool:
+            if (field := cls.model_fields.get(name)) is None or field.is_required():
+                return False
+            return given[name] is None or (given[name] == "" and field.default is None)
+
+        return {name: value for name, value in given.items() if not is_blank(name)}
 
     def run(self, memory: Memory, by: Signature) -> Json:
         raise NotImplementedError
@@ -179,7 +193,13 @@ class History(OnALine):
 
     def run(self, memory: Memory, by: Signature) -> Json:
         found = memory.history(self.subject, self.predicate, believed_at=self.believed_at)
-        return shapes.facts(self.limit, facts=found[::-1])
+        result = shapes.facts(self.limit, facts=found[::-1])
+        if not result["facts"]:
+            result["note"] = (
+                "No such fact has this subject. The entity may be the object of one: use facts "
+                "with `about`, and `as_of` for the past, then ask for that subject's history."
+            )
+        return result
 
 
 class Correct(OnALine):

@@ -206,6 +206,30 @@ def test_a_null_leaves_a_facts_end_alone_and_reopening_is_asked_for(sqlite_place
         assert correct(retract=True) == []
 
 
+def test_blank_arguments_count_as_omitted_unless_they_are_needed(sqlite_place):
+    with sqlite_place.open() as mem:
+        call = toolbox(mem)
+        contact(mem, "Marcus", "2025-01-05")
+        found = call("facts", about="Acme", subject="", as_of="", branch="", limit=None)
+        assert values(found["facts"]) == ["Marcus"]
+        for name, wrong, words in (
+            ("history", {"subject": ""}, "subject is empty"),
+            ("facts", {"limit": ""}, "limit: "),
+            ("facts", {"asof": None}, "asof: "),
+            ("facts", {"believed_at": True}, "believed_at: .*commit number"),
+        ):
+            with pytest.raises(GraphmemError, match=words):
+                call(name, **wrong)
+
+
+def test_an_empty_history_says_where_else_to_look(sqlite_place):
+    with sqlite_place.open() as mem:
+        call = toolbox(mem)
+        contact(mem, "Marcus", "2025-01-05")
+        assert "`about`" in call("history", subject="Marcus")["note"]
+        assert "note" not in call("history", subject="Acme")
+
+
 def test_results_are_bounded_and_say_how_much_is_left_out(sqlite_place):
     with sqlite_place.open() as mem:
         call = toolbox(mem)
