@@ -10,7 +10,7 @@ from graphmem.graph import lanes, records
 from graphmem.graph.derivation import end_of
 from graphmem.graph.view import View
 from graphmem.model import Fact
-from graphmem.rows import FactRow
+from graphmem.rows import FactRow, lasts
 from graphmem.stores.protocol import FactQuery
 from graphmem.times import micros, show
 
@@ -50,25 +50,34 @@ def judge(
     view: View, beliefs: Sequence[Belief], *, forgotten_holds: bool = False
 ) -> list[FactRow | BeliefChange]:
     """For each belief, the version that bears it out, or else what became of it."""
+    ids = (belief.fact.id for belief in beliefs)
+    stored = {row.id: row for row in view.ledger.find(FactRow, "id", ids)}
     triples = [triple(view, belief.fact) for belief in beliefs]
     keys = [_lane(view, *ends) for ends in triples]
+    # Mostly the very version that was read still stands, and its slot's history need not be read.
+    standing = [_standing(view, belief, stored.get(belief.fact.id)) for belief in beliefs]
     by_lane: dict[str | None, list[FactRow]] = defaultdict(list)
-    if wanted := [key for key in dict.fromkeys(keys) if key]:
-        query = FactQuery(wanted, commit=view.commit)
+    if wanted := {key for key, rows in zip(keys, standing, strict=True) if key and not rows}:
+        query = FactQuery(sorted(wanted), commit=view.commit)
         for row in view.ledger.store.facts(view.ledger.namespace, query)[1]:
             by_lane[row.lane].append(row)
-    verdicts = [
-        _verdict(view, belief, ends[2], by_lane[key], forgotten_holds)
-        for belief, ends, key in zip(beliefs, triples, keys, strict=True)
-    ]
-    failed = {at: b.fact for at, b in enumerate(beliefs) if isinstance(verdicts[at], BeliefChange)}
-    stored = {row.id for row in view.ledger.find(FactRow, "id", (f.id for f in failed.values()))}
-    for at, fact in failed.items():
-        if fact.id not in stored:
+    verdicts = []
+    for belief, ends, key, rows in zip(beliefs, triples, keys, standing, strict=True):
+        verdict = _verdict(view, belief, ends[2], rows or by_lane[key], forgotten_holds)
+        if isinstance(verdict, BeliefChange) and belief.fact.id not in stored:
             # Messages end up in logs, so this one does not repeat what was erased.
-            message = f"fact {fact.id} was erased, or was read from another memory"
-            verdicts[at] = BeliefChange(kind="erased", message=message, fact=fact)
+            message = f"fact {belief.fact.id} was erased, or was read from another memory"
+            verdict = BeliefChange(kind="erased", message=message, fact=belief.fact)
+        verdicts.append(verdict)
     return verdicts
+
+
+def _standing(view: View, belief: Belief, row: FactRow | None) -> list[FactRow]:
+    """The version that was read, if it is still believed and bears the belief out."""
+    if row is None or not lasts(row, view.commit) or records.is_forgotten(row, view.commit):
+        return []
+    same = triple(view, row) == triple(view, belief.fact)
+    return [row] if same and row.t_valid <= belief.first and belief.last < end_of(row) else []
 
 
 def _lane(view: View, subject_id: str, predicate: str, object_id: str) -> str | None:

@@ -1,14 +1,15 @@
 """Checking reads just before an action, and recording the action with what it rested on."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple, cast
 
+from graphmem import checks
 from graphmem.derive import actions, changes, summaries
 from graphmem.derive.actions import Intent
 from graphmem.derive.beliefs import Belief, belief, judge, quoted, triple
-from graphmem.derive.reads import Ground
+from graphmem.derive.reads import Ground, Pattern
 from graphmem.derive.records import Action, BeliefChange, Summary
 from graphmem.derive.wording import Wording
 from graphmem.errors import GraphmemError, StaleBelief
@@ -17,6 +18,7 @@ from graphmem.graph.commit import Commit
 from graphmem.graph.ledger import Ledger
 from graphmem.graph.view import View
 from graphmem.recall.passages import visible
+from graphmem.rows import FactRow
 from graphmem.stores.protocol import Store
 from graphmem.times import micros
 
@@ -53,7 +55,8 @@ def guarded(
     action = ledger.write("action", work)
     try:
         yield action
-    except Exception as error:
+    except BaseException as error:
+        # A cancelled task or an interrupt leaves the action as unfinished as an error does.
         kind = type(error).__name__
         try:
             ledger.write("action", lambda commit: actions.note_failure(commit, id, kind))
@@ -79,13 +82,36 @@ def _check(view: View, wording: Wording, grounds: Sequence[Ground]) -> _Found:
             held.append(each._replace(fact=records.fact(verdict, view.commit)))
     for ground in grounds:
         if ground.summary is not None:
-            then = view if ground.span is None else view._replace(as_of=ground.span[0])
-            changed += _beyond_the_text(then, wording, ground.summary)
+            changed += _beyond_the_text(_then(view, ground), wording, ground.summary)
+        if ground.absent is not None:
+            changed += _added(_then(view, ground), _matching(_then(view, ground), ground.absent))
     changed += _gone_from_recall(view, grounds)
     # A successor is named once, by the fact that it replaced.
     successors = {fact.id for change in changed if change.fact for fact in change.now}
     told = (c for c in changed if c.kind != "added" or c.now[0].id not in successors)
     return _Found(held, list({change.message: change for change in told}.values()))
+
+
+def _then(view: View, ground: Ground) -> View:
+    return view if ground.span is None else view._replace(as_of=ground.span[0])
+
+
+def _matching(view: View, pattern: Pattern) -> list[FactRow]:
+    """What `facts` would return now."""
+    subjects, objects, either = (
+        None if name is None else [row.id for row in view.entities(checks.name(name, "a name"))]
+        for name in (pattern.subject, pattern.object, pattern.about)
+    )
+    predicate = None if pattern.predicate is None else checks.predicate(pattern.predicate)
+    if either is not None and subjects is None and objects is None:
+        return view.around(either, predicate=predicate)
+    rows = view.rows(subject_ids=subjects, object_ids=objects, predicate=predicate)
+    return [r for r in rows if either is None or r.subject_id in either or r.object_id in either]
+
+
+def _added(view: View, rows: Iterable[FactRow]) -> Iterator[BeliefChange]:
+    for fact in view.facts(rows):
+        yield BeliefChange(kind="added", message=f"{quoted(fact)} is new", now=[fact])
 
 
 def _gone_from_recall(view: View, grounds: Sequence[Ground]) -> Iterator[BeliefChange]:
@@ -129,8 +155,7 @@ def _beyond_the_text(view: View, wording: Wording, read: Summary) -> Iterator[Be
         verdicts = judge(view, [Belief(fact, at, at) for fact in gone])
         yield from (verdict for verdict in verdicts if isinstance(verdict, BeliefChange))
         before |= omitted.keys()
-    for fact in view.facts(row for ends, row in now.items() if ends not in before):
-        yield BeliefChange(kind="added", message=f"{quoted(fact)} is new", now=[fact])
+    yield from _added(view, (row for ends, row in now.items() if ends not in before))
 
 
 def _stood_still(view: View, wording: Wording, read: Summary, ids: list[str]) -> bool:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from graphmem.answer.records import Answer
 from graphmem.derive.beliefs import Span
+from graphmem.derive.padding import padding
 from graphmem.derive.records import Community, Summary
 from graphmem.errors import InvalidInput
 from graphmem.graph import records
@@ -22,10 +23,21 @@ OverviewFacts = Callable[[View, Recall], list[str] | None]
 """The ids of the facts in a recall's overviews, or None if they cannot be found again."""
 
 
-class FactsAt(list[Fact]):
-    """Facts that remember the fixed moment which they were asked about."""
+class Pattern(NamedTuple):
+    """What `facts` was asked for."""
 
-    as_of: When
+    subject: object
+    predicate: str | None
+    object: object
+    about: object
+
+
+class Facts(list[Fact]):
+    """A result of `facts` that remembers what its items cannot tell."""
+
+    as_of: When | None = None
+    absent: Pattern | None = None
+    """What was asked for, if nothing was found."""
 
 
 class Ground(NamedTuple):
@@ -35,20 +47,25 @@ class Ground(NamedTuple):
     summary: Summary | None = None
     passages: Sequence[RecalledEpisode] = ()
     lost_overview: bool = False
+    absent: Pattern | None = None
 
 
 class Reads:
     """What a read saw lies in the past, which does not move, so this needs no lock."""
 
-    def __init__(self, ledger: Ledger, overview_facts: OverviewFacts) -> None:
-        self._ledger, self._overview_facts = ledger, overview_facts
+    def __init__(self, ledger: Ledger, overview_facts: OverviewFacts, action: str) -> None:
+        self._ledger, self._overview_facts, self._action = ledger, overview_facts, action
 
     def grounds(self, reads: Iterable[object], as_of: When | None) -> Iterator[Ground]:
         """`as_of` is for bare facts, which do not know what time they were asked about."""
+        if isinstance(reads, Facts) and reads.as_of is not None:
+            as_of = reads.as_of
         span = None if as_of is None else _at(read_instant(as_of, self._ledger.zone, "as_of"))
+        if isinstance(reads, Facts) and not reads:
+            yield Ground(span=span, absent=reads.absent)
         for read in reads:
-            if isinstance(read, list | tuple | set | frozenset):
-                yield from self.grounds(read, read.as_of if isinstance(read, FactsAt) else as_of)
+            if isinstance(read, list | tuple | set | frozenset | Iterator):
+                yield from self.grounds(read, as_of)
             elif isinstance(read, Fact):
                 yield Ground([read], span)
             elif isinstance(read, Answer):
@@ -62,7 +79,10 @@ class Reads:
                 raise _no_read(read)
 
     def _recall(self, recall: Recall) -> Iterator[Ground]:
-        """All that its context can show: facts, pins, overviews, and what its passages state."""
+        """All that its context can show: facts, pins, overviews, and what its passages state.
+
+        Only its padding is left out.
+        """
         if recall.namespace != self._ledger.namespace:
             raise InvalidInput(
                 f"this recall is from namespace {recall.namespace!r}; guard it with that memory"
@@ -71,9 +91,13 @@ class Reads:
         view = view._replace(commit=min(recall.commit, view.commit), as_of=micros(recall.moment))
         fixed = _fixed(recall.as_of)
         passages = [e for e in (*recall.episodes, *recall.pinned) if not isinstance(e, Fact)]
+        facts = [*recall.facts, *_stated(view, passages)]
+        unrelated = padding(recall, facts, self._action)
+        passages = [passage for passage in passages if passage.id not in unrelated]
         yield Ground([pin for pin in recall.pinned if isinstance(pin, Fact)], fixed, None, passages)
-        for fact in (*recall.facts, *_stated(view, passages)):
-            yield from _during(recall, fact)
+        for fact in facts:
+            if fact.id not in unrelated:
+                yield from _during(recall, fact)
         if recall.summaries:
             ids = self._overview_facts(view, recall)
             rows = self._ledger.find(FactRow, "id", ids or ())

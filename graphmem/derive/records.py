@@ -26,6 +26,9 @@ class Summary(Record):
     model: str | None
     """The LLM that wrote the text, if one did."""
 
+    def __str__(self) -> str:
+        return self.text
+
 
 class Community(Record):
     """Entities that are linked to each other more than to the rest."""
@@ -39,6 +42,9 @@ class Community(Record):
     facts: list[Fact]
     omitted: int
     model: str | None
+
+    def __str__(self) -> str:
+        return self.text
 
 
 class Consolidation(Record):
@@ -66,7 +72,7 @@ class BeliefChange(Record):
     """One way in which a read no longer holds."""
 
     kind: Literal["replaced", "ended", "withdrawn", "forgotten", "erased", "added", "hidden"]
-    """`added` is a fact that a summary lacks; `hidden`, a passage that has left recall."""
+    """`added` is a fact that the read lacks; `hidden`, a passage that has left recall."""
     message: str
     fact: Fact | None = None
     """As it was read, if the change is to a fact that was."""

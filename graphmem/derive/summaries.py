@@ -67,12 +67,17 @@ def _current(view: View, wording: Wording, entity: EntityRow) -> tuple[Made, lis
         # An erase may have come since the view was opened.
         if len(rows) == len(stored.fact_ids):
             return stored, rows
-    rows = view._replace(as_of=None).around([entity.id])
+    # Only a summary that is stored needs the entity's whole history, for its basis.
+    timeless = view._replace(as_of=None)
+    was_hub = stored is not None and stored.omitted > HUB
+    rows = (timeless if was_hub else view).around([entity.id])
     failures = wording.failed
     made, new = make(view, wording, entity, rows, stored)
     # Storing is a write, and may wait for one, so a read stores only what was costly to make.
     costly = made.omitted > HUB or (new and made.text.model is not None)
     if costly and wording.failed == failures and changes.is_present(view):
+        if not was_hub:
+            made = made._replace(basis=changes.holding(view, timeless.around([entity.id]))[1])
         notes.try_to_save(view, {key(wording, entity.id): made})
     return made, rows
 
@@ -99,7 +104,7 @@ def still_holds(view: View, stored: Made, entity_id: str) -> bool:
 def make(
     view: View, wording: Wording, entity: EntityRow, rows: Sequence[FactRow], stored: Made | None
 ) -> tuple[Made, bool]:
-    """From the entity's facts over all of valid time. Also tells whether the text is new."""
+    """Also tells whether the text is new. The basis is right if `rows` span all of valid time."""
     held, basis = changes.holding(view, rows)
     shown = _choose(entity.id, held)
     omitted = len(held) - len(shown)

@@ -92,7 +92,10 @@ class AsyncMemory:
             if self._memory is None:
                 if self._closed:
                     raise StoreError("this memory is closed; open a new one")
-                self._memory = Memory(*self._given.args, **self._given.kwargs)
+                store, *rest = self._given.args
+                if isinstance(store, AsyncMemory):
+                    store = store._opened()
+                self._memory = Memory(store, *rest, **self._given.kwargs)
             return self._memory
 
     @property

@@ -13,7 +13,7 @@ from graphmem.derive import actions, communities, markdown, outcomes, partition,
 from graphmem.derive.consolidation import Run
 from graphmem.derive.english import is_broad
 from graphmem.derive.guard import guarded
-from graphmem.derive.reads import FactsAt, Read, Reads
+from graphmem.derive.reads import Facts, Pattern, Read, Reads
 from graphmem.derive.records import Action, Community, Consolidation, Summary
 from graphmem.derive.wording import Wording
 from graphmem.errors import InvalidInput
@@ -77,7 +77,8 @@ class Deriving(Recalling, Reading):
             checks.optional_label(run, "run"),
             checks.metadata(metadata),
         )
-        grounds = list(Reads(self._ledger, self._overview_facts).grounds(reads, as_of))
+        reader = Reads(self._ledger, self._overview_facts, intent.action)
+        grounds = list(reader.grounds(reads, as_of))
         return guarded(self._ledger, self._wording(), grounds, intent)
 
     def why(self, action_id: str) -> Action:
@@ -122,9 +123,11 @@ class Deriving(Recalling, Reading):
 
         It replaces or removes the pages of an earlier export, and touches nothing else.
         """
-        if not isinstance(folder, str | os.PathLike) or not os.fspath(folder):
+        path = os.fspath(folder) if isinstance(folder, str | os.PathLike) else None
+        if not isinstance(path, str) or not path or "\0" in path:
             raise InvalidInput(f"folder must be a path, not {folder!r:.40}")
-        return markdown.export(open_view(self._ledger), Path(folder).expanduser())
+        # Unlike pathlib's, this leaves the name of an unknown user alone.
+        return markdown.export(open_view(self._ledger), Path(os.path.expanduser(path)))
 
     def facts(
         self,
@@ -139,11 +142,13 @@ class Deriving(Recalling, Reading):
         found = super().facts(
             subject, predicate, object, about=about, as_of=as_of, believed_at=believed_at
         )
-        if as_of is None:
+        if found and as_of is None:
             return found
-        dated = FactsAt(found)
-        dated.as_of = as_of
-        return dated
+        result = Facts(found)
+        result.as_of = as_of
+        if not found:
+            result.absent = Pattern(subject, predicate, object, about)
+        return result
 
     facts.__doc__ = Reading.facts.__doc__
 

@@ -70,6 +70,29 @@ def test_the_loop_runs_while_a_call_waits_and_a_cancelled_write_lands_whole(sqli
     asyncio.run(mem.close())
 
 
+def test_an_action_whose_task_is_cancelled_is_recorded_as_failed(sqlite_place):
+    async def story():
+        async with opened(sqlite_place) as mem:
+            with pytest.raises(TimeoutError):
+                async with asyncio.timeout(None) as limit, mem.guard(action="call") as action:
+                    limit.reschedule(0)
+                    await asyncio.Event().wait()
+            return await mem.why(action.id)
+
+    assert asyncio.run(story()).error == "CancelledError"
+
+
+def test_another_namespace_can_share_its_connection(sqlite_place):
+    async def story():
+        async with opened(sqlite_place) as mem:
+            async with AsyncMemory(mem, namespace="other") as other:
+                await other.add_fact("Pia", "owns", "Skiff")
+                assert objects(await other.facts()) == ["Skiff"]
+            assert await mem.facts() == []
+
+    asyncio.run(story())
+
+
 def test_the_plain_memory_works_in_a_running_loop_and_in_a_worker_thread(mem):
     async def story():
         mem.add_fact("Pia", "owns", "Skiff")

@@ -24,9 +24,23 @@ def passes(mem, *reads, **options):
 
 def trips(mem, *reads, **options):
     """The kinds of the changes that stopped the action."""
-    with pytest.raises(StaleBelief) as stale, mem.guard(*reads, action="act", **options):
+    with pytest.raises(StaleBelief) as stale, mem.guard(*reads, **{"action": "act", **options}):
         pytest.fail("the body ran")
     return [change.kind for change in stale.value.changes]
+
+
+def facts_read(mem, monkeypatch):
+    """A list that gathers each fact version which the store returns for a query."""
+    read, kind = [], type(mem._ledger.store)
+    for reader in {kind, mem._ledger.store.write(mem.namespace, type)}:
+
+        def facts(*arguments, real=reader.facts):
+            head, rows = real(*arguments)
+            read.extend(rows)
+            return head, rows
+
+        monkeypatch.setattr(reader, "facts", facts)
+    return read
 
 
 def derived_notes(mem):

@@ -5,7 +5,7 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 import pytest
 
 from graphmem import GraphmemError, InvalidInput, StaleBelief
-from tests.derive.support import contact, passes, set_clock, trips
+from tests.derive.support import contact, facts_read, passes, set_clock, trips
 
 
 def learn_that_marcus_left(place):
@@ -77,6 +77,37 @@ def test_a_new_fact_trips_a_summary_and_not_the_other_facts(local):
     local.add_fact("Priya", "works_at", "Acme")
     assert trips(local, summary) == trips(local, empty) == ["added"]
     passes(local, *facts)
+
+
+def test_finding_nothing_is_a_belief_that_a_matching_fact_ends(mem):
+    contact(mem, "Marcus", "2025-01-05")
+    reads = [
+        mem.facts("Marcus", "opted_out_of"),
+        mem.facts(about="Newsletter"),
+        mem.facts(predicate="opted_out_of", object="Newsletter", about="Marcus"),
+    ]
+    earlier = mem.facts("Marcus", "opted_out_of", as_of="2025-02-01")
+    assert pickle.loads(pickle.dumps(reads)) == [[], [], []]
+    mem.add_fact("Pia", "opted_out_of", "Calls")
+    passes(mem, reads)
+    mem.add_fact("Marcus", "opted_out_of", "Newsletter", t_valid="2025-03-01")
+    assert [trips(mem, read) for read in reads] == [["added"]] * 3
+    passes(mem, earlier, [])
+
+
+def test_facts_may_come_from_an_iterator(local):
+    contact(local, "Marcus", "2025-01-05")
+    facts = local.facts("Acme")
+    contact(local, "Dana", "2025-04-10")
+    assert trips(local, (fact for fact in facts)) == ["replaced"]
+
+
+def test_a_summary_and_its_guard_do_not_read_a_long_history(local, monkeypatch):
+    for year in range(2000, 2020):
+        contact(local, f"Person {year}", str(year))
+    read = facts_read(local, monkeypatch)
+    passes(local, local.summary("Acme"))
+    assert {row.object for row in read} == {"Person 2019"}
 
 
 def test_the_clock_alone_trips_a_guard(mem):

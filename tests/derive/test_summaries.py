@@ -32,6 +32,7 @@ def test_a_summary_states_what_is_current_at_either_end_and_names_its_commit(mem
         "Priya works at Acme (since 2024-02-01, until 2999-01-01).",
     ]
     assert (summary.entity, summary.commit, summary.model) == ("Acme", last.commit, None)
+    assert str(summary) == summary.text
     assert set(summary.facts) == set(mem.facts(about="Acme"))
 
 
@@ -97,6 +98,15 @@ def test_a_hub_is_summarised_briefly_and_is_not_read_again_until_it_changes(loca
     local.retract(hidden.id)
     assert local.summary("Acme").omitted == first.omitted - 1
     assert trips(local, first) == ["withdrawn"]
+
+
+def test_a_summary_that_a_read_stored_gives_way_to_a_fact_that_starts_later(local, monkeypatch):
+    monkeypatch.setattr(summaries, "HUB", -1)
+    contact(local, "Marcus", "2025-01-05")
+    local.add_fact("Acme", "located_in", "Oslo", t_valid="2900-01-01")
+    assert "Oslo" not in local.summary("Acme").text and derived_notes(local)
+    set_clock(local, "2900-01-01")
+    assert "Oslo" in local.summary("Acme").text
 
 
 def test_an_llm_writes_a_summary_once_for_each_change_and_never_on_a_write(place):
