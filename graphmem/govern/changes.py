@@ -1,17 +1,22 @@
 """What changed between two commits, found by index: the cost follows the change."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from graphmem.govern.model import Diff
 from graphmem.graph import records
 from graphmem.graph.derivation import classify
+from graphmem.graph.ledger import pages
 from graphmem.graph.view import fact_order
 from graphmem.rows import ClaimRow, EpisodeRow, FactRow, first_id, first_seq, lasts
-from graphmem.stores.protocol import Key, Reader
+from graphmem.stores.protocol import Key, R, Reader
 from graphmem.timeline import OPEN
 
 Changing = TypeVar("Changing", ClaimRow, FactRow, EpisodeRow)
+
+
+def every(reader: Reader, kind: type[R], scope: str) -> Iterator[R]:
+    return (row for page in pages(reader, kind, scope) for row in page)
 
 
 def changed_claims(reader: Reader, namespace: str, since: int, until: int) -> list[ClaimRow]:

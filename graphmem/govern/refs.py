@@ -96,8 +96,9 @@ def branch_note(catalog: Catalog, name: str) -> dict[str, Any]:
     return dict(note)
 
 
-def point(ledger: Ledger, head: Head, where: Believed, what: str) -> int:
-    """The commit that a snapshot's name, a commit number or a time stands for."""
+def point(ledger: Ledger, head: Head, where: Believed | Snapshot, what: str) -> int:
+    """The commit that a snapshot, its name, a commit number or a time stands for."""
+    where = where.commit if isinstance(where, Snapshot) else where
     try:
         return locate(ledger, head, where, what)[0]
     except InvalidInput:

@@ -35,7 +35,7 @@ class Versioning(Base):
         name = checks.label(name, "the name")
         self._ledger.write("drop_snapshot", lambda commit: refs.drop_snapshot(commit, name))
 
-    def diff(self, since: Believed, until: Believed | None = None) -> Diff:
+    def diff(self, since: Believed | Snapshot, until: Believed | Snapshot | None = None) -> Diff:
         """The facts opened, closed and withdrawn between two snapshots, commits or times.
 
         `until` defaults to now. A branch's name, or "main" on the branch, compares the two lines.
@@ -44,7 +44,7 @@ class Versioning(Base):
         head = ledger.head()
         if since == refs.MAIN and until is None and isinstance(ledger, BranchLedger):
             return ledger.against_main()
-        name = until if since == refs.MAIN else since if until is None else None
+        name = until if since == refs.MAIN else since if until in (None, refs.MAIN) else None
         catalog = ledger.catalog(head)
         if isinstance(name, str) and refs.names_branch(catalog, name):
             main = ledger.store.main if isinstance(ledger, BranchLedger) else ledger
@@ -55,7 +55,7 @@ class Versioning(Base):
 
     def rollback(
         self,
-        name: Believed,
+        name: Believed | Snapshot,
         *,
         reason: str | None = None,
         author: str | None = None,
@@ -135,7 +135,11 @@ class Versioning(Base):
         each conflict's id.
         """
         name = checks.label(name, "the name")
-        sides = prefer.values() if isinstance(prefer, Mapping) else [prefer or "both"]
+        sides = (
+            prefer.values()
+            if isinstance(prefer, Mapping)
+            else ["both" if prefer is None else prefer]
+        )
         if any(side not in get_args(Side) for side in sides):
             raise InvalidInput(f"prefer must be 'main', 'branch' or 'both', not {prefer!r:.60}")
 

@@ -30,6 +30,7 @@ def test_a_branch_reads_main_and_its_own_writes_and_main_sees_nothing(mem):
         mem.episode(staged.episode_id)
     assert changes(mem.diff("trial")) == [["Dana"], ["Marcus"], []]
     assert mem.diff("trial") == branch.diff("main") == mem.diff("main", "trial")
+    assert mem.diff("trial") == mem.diff("trial", "main")
     branch.close()
     assert contacts(mem) == ["Marcus"]
 
@@ -143,6 +144,43 @@ def test_forgetting_and_defining_on_a_branch_reach_main_only_by_a_merge(mem):
     assert objects(mem.diff("trial").forgotten) == ["Oslo"]
     mem.merge("trial", prefer="both")
     assert objects(mem.facts()) == ["rum"] and "Oslo" not in recalled(mem, "Oslo")
+
+
+def test_a_merge_does_not_bring_back_what_main_has_since_forgotten(mem):
+    fact = mem.add("Vera suffers_from gout").opened[0]
+    branch = mem.branch("trial")
+    branch.forget(fact.id)
+    branch.restore(branch.history("Vera")[0].id)
+    mem.forget(fact.id, reason="private")
+    mem.merge("trial")
+    assert mem.facts() == [] and "gout" not in recalled(mem, "gout")
+
+
+@pytest.mark.parametrize("rejecting", ["main", "branch"])
+def test_a_claim_that_one_line_approves_and_the_other_rejects_stays_out(mem, rejecting):
+    mem.set_policy(approval_predicates=["main_contact"])
+    mem.add("Acme main_contact Dana")
+    (item,) = mem.review()
+    for name, line in (("branch", mem.branch("trial")), ("main", mem)):
+        (line.reject if name == rejecting else line.approve)(item.id)
+    mem.merge("trial")
+    assert mem.facts() == mem.review() == [] and "Dana" not in recalled(mem, "Dana")
+
+
+def test_a_definition_on_a_branch_replaces_an_earlier_one_of_mains(mem):
+    branch = mem.branch("trial")
+    for year, owner in (("2020", "Al"), ("2021", "Bo")):
+        mem.add_fact("Van", "driver", owner, t_valid=year)
+    branch.define("driver", cardinality="one")
+    assert objects(branch.facts()) == ["Bo"]
+    mem.merge("trial")
+    assert objects(mem.facts()) == ["Bo"]
+
+
+def test_an_empty_preference_is_no_choice(mem):
+    mem.branch("trial")
+    with pytest.raises(InvalidInput, match="prefer"):
+        mem.merge("trial", prefer="")
 
 
 def test_a_merge_follows_entities_that_main_has_merged_meanwhile(mem):

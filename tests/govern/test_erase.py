@@ -158,6 +158,54 @@ def test_an_entity_takes_its_mentions_aliases_and_branch_writes_but_no_more(mem,
     mem.merge("trial")
 
 
+def test_an_entity_takes_the_corrections_and_the_names_that_speak_of_it(mem, stored):
+    mem.add_fact("Vera Quill", "has", "a boat")
+    mem.correct(mem.add_fact("Ticket", "note", "none").opened[0].id, object="ask Vera Quill")
+    mem.add_fact("Desk 4", "mailbox", "vera.quill@example.com")
+    mem.add_entity("Vera Quill's locker")
+    mem.erase(entity="Vera Quill")
+    assert b"quill" not in stored() and objects(mem.facts()) == ["none"]
+
+
+def test_a_name_that_only_resembles_an_entitys_erases_nothing(mem):
+    mem.add_fact("Acme Inc.", "sells", "anvils")
+    kept = mem.add("Lunch near Acme.")
+    with pytest.raises(NotFound, match="If you mean 'Acme Inc"):
+        mem.erase(entity="Acme")
+    assert mem.episode(kept.episode_id) and objects(mem.facts("Acme")) == ["anvils"]
+
+
+def test_a_code_that_no_claim_holds_leaves_reasons_and_actions(mem, stored):
+    mem.add_fact("Vera", "owns", "RTX-4090")
+    secret = mem.add("Try ZEBRA-77 on the RTX-4090 by 2025-01-05.")
+    for action in ("typed ZEBRA-77", "sold the RTX-4090 on 2025-01-05"):
+        with mem.guard(mem.facts("Vera"), action=action):
+            pass
+    mem.erase(episode=secret.episode_id, reason="ZEBRA-77 leaked")
+    assert b"zebra" not in stored()
+    assert [a.action for a in mem.actions()] == ["sold the RTX-4090 on 2025-01-05", "[erased]"]
+
+
+def test_erasing_what_only_a_dropped_branch_had_still_clears_the_bytes(mem, stored):
+    mem.branch("trial").add_fact("Vera", "code", "ZEBRA-77")
+    mem.drop_branch("trial")
+    with pytest.raises(NotFound):
+        mem.erase(entity="Vera")
+    assert b"zebra" not in stored()
+
+
+def test_no_vector_is_left_of_a_fact_that_only_a_merged_branch_had(mem):
+    branch = mem.branch("trial")
+    secret = branch.add("Vera locker_code ZEBRA-77")
+    branch.add("Vera is_in Oslo")
+    branch.undo(episode=secret.episode_id)
+    mem.merge("trial")
+    mem.erase(episode=secret.episode_id)
+    rows = mem._ledger.store.scan(VectorsRow, mem.namespace, "id", [(0, 10**6)])
+    kept = {key for row in rows for key in vectors.unpack(row)[0]}
+    assert kept == set(vectors.digests(["Vera is_in Oslo", "Vera is in Oslo"]))
+
+
 def test_namesakes_and_longer_names_are_spared(mem):
     mem.add_fact("Acme", "sells", "anvils")
     mem.add_fact("Acme Labs", "sells", "lasers")
@@ -211,7 +259,15 @@ def test_an_empty_or_unknown_scope_is_refused(mem):
         ("Vera Lind", "Vera\n  Lind", True),
         ("C++", "likes C++11", True),
         ("Lab 20", "Lab 204", False),
+        ("Vera Lind", "vera_lind.pdf", True),
+        ("Vera Lind", "I met Vera. Lind was late.", False),
+        ("A-1", "a 1 hour call", False),
     ],
 )
 def test_a_mention_is_a_whole_name_in_any_case_or_script(name, text, found):
     assert Mentions([name]).found_in(text) is found
+
+
+def test_a_shorter_name_of_someone_else_hides_no_mention():
+    assert Mentions(["Vera Lind"]).found_in("Vera met Vera Lind", but=["Vera"])
+    assert not Mentions(["Vera"]).found_in("met Vera Lind", but=["Vera Lind"])

@@ -1,30 +1,27 @@
 """Ending a branch: moving its rows to main in one commit, or dropping them."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from graphmem import limits
 from graphmem.derive.notes import PREFIX as DERIVED
 from graphmem.errors import Conflict, InvalidInput
 from graphmem.govern import refs
 from graphmem.govern.branch.conflicts import lane_in, settle
+from graphmem.govern.changes import every
 from graphmem.govern.model import Side
 from graphmem.govern.revert import rehomed
 from graphmem.graph import records
 from graphmem.graph.catalog import NAME, PREDICATE
 from graphmem.graph.commit import Commit
-from graphmem.graph.ledger import pages
 from graphmem.ingest import masks
 from graphmem.ingest.masks import Masks
 from graphmem.names import VALUE
+from graphmem.recall import vectors
 from graphmem.recall.pins import PIN
 from graphmem.rows import ActionRow, ClaimRow, CommitRow, EntityRow, EpisodeRow, NoteRow, VectorsRow
-from graphmem.stores.protocol import R, Reader
+from graphmem.stores.protocol import R
 from graphmem.stores.tables import TABLES
-
-
-def every(reader: Reader, kind: type[R], scope: str) -> Iterator[R]:
-    return (row for page in pages(reader, kind, scope) for row in page)
 
 
 def end_branch(commit: Commit, name: str, how: str) -> None:
@@ -32,6 +29,10 @@ def end_branch(commit: Commit, name: str, how: str) -> None:
     for kind in TABLES:
         commit.tx.delete(kind, scope, [row.id for row in every(commit.tx, kind, scope)])
     commit.catalog.put(refs.BRANCH, name, {"ended": how})
+
+
+def _ruling(claim: ClaimRow | None) -> tuple[str | None, str | None]:
+    return (claim.state, claim.why) if claim else (None, None)
 
 
 class Merge:
@@ -61,17 +62,29 @@ class Merge:
                     commit.replace_claim(claim)
         for action in self._rows(ActionRow):
             commit.insert(action)
-        # Readers follow vectors by revision, so each row takes a new one.
-        for vectors in self._rows(VectorsRow):
-            commit.revision += 1
-            commit.insert(vectors._replace(id=commit.revision))
-            commit.head = commit.head._replace(vectors=commit.revision)
+        self._vectors()
 
     def _rows(self, kind: type[R]) -> list[R]:
         return list(every(self._commit.tx, kind, self._note["scope"]))
 
+    def _vectors(self) -> None:
+        """Only those of texts that main will have: an erasure could not find any others."""
+        commit = self._commit
+        if not (rows := self._rows(VectorsRow)):
+            return
+        texts = vectors.texts_of(self._masks.episodes.values(), commit.changes.created)
+        wanted = set(vectors.digests(texts).tolist())
+        for row in rows:
+            keys, data = vectors.unpack(row)
+            if kept := [at for at, key in enumerate(keys.tolist()) if key in wanted]:
+                # Readers follow vectors by revision, so each row takes a new one.
+                commit.revision += 1
+                packed = keys[kept].tobytes(), data[kept].tobytes()
+                commit.insert(VectorsRow(commit.revision, row.width, *packed))
+                commit.head = commit.head._replace(vectors=commit.revision)
+
     def _notes(self) -> None:
-        """Where both have changed a note, main's stands."""
+        """Where both have changed a note, the later change stands."""
         commit, notes = self._commit, self._rows(NoteRow)
         mains = {row.id: row for row in commit.find(NoteRow, "id", (row.id for row in notes))}
         for note in notes:
@@ -80,7 +93,7 @@ class Merge:
                 if main is None and not note.id.startswith(DERIVED):
                     commit.insert(note)
                 continue
-            if main is not None and (main.revision or 0) > self._note["revision"]:
+            if main is not None and (main.revision or 0) > note.revision:
                 continue
             (kind, _, key), body = note.id.partition(":"), json.loads(note.body)
             if kind in (NAME, PIN):
@@ -153,7 +166,7 @@ class Merge:
         mains = commit.find(ClaimRow, "episode_id", elsewhere)
         live = {row.origin: row for row in mains if row.expired is None}
         inherited = {row.origin for row in mains}
-        shadowed = {row.origin for row in rows if row.created not in self._commits}
+        shadowed = {row.origin: row for row in rows if row.created not in self._commits}
         added, removed, dead = [], [], []
         # Rows come in order of id, so the last of each origin is how the branch left it.
         for origin, row in {row.origin: row for row in rows}.items():
@@ -162,8 +175,7 @@ class Merge:
             elif row.expired:
                 dead += [] if origin in inherited else [row]
             elif origin in live:
-                if (row.state, row.why) != (live[origin].state, live[origin].why):
-                    commit.replace_claim(live[origin], state=row.state, why=row.why)
+                self._rule_on(live[origin], row, shadowed.get(origin))
             elif origin not in shadowed and not self._undone_on_main(row):
                 added.append(row)
         added = rehomed(commit, added)
@@ -183,6 +195,18 @@ class Merge:
         # These never count on main, but the log shows them and an undo may bring them back.
         for row in rehomed(commit, dead):
             commit.insert(row._replace(created=commit.number, expired=commit.number))
+
+    def _rule_on(self, main: ClaimRow, ours: ClaimRow, seen: ClaimRow | None) -> None:
+        """Repeat the branch's ruling, unless main has since forgotten or rejected the claim."""
+        if _ruling(ours) == _ruling(main):
+            return
+        kept, other = main, ours
+        if _ruling(ours) != _ruling(seen) and (not main.state or _ruling(main) == _ruling(seen)):
+            kept, other = self._commit.replace_claim(main, state=ours.state, why=ours.why), main
+        if other.state and other.state != kept.state:
+            self._masks.lift(main.episode_id, masks.claim_cause(other))
+        if kept.state:
+            self._masks.add(main.episode_id, masks.claim_cause(kept), masks.span_of(kept))
 
     def _undone_on_main(self, claim: ClaimRow) -> bool:
         return masks.has(self._masks.episodes[claim.episode_id], masks.UNDONE)

@@ -8,8 +8,8 @@ from collections.abc import Iterable
 
 from graphmem.derive import actions
 from graphmem.govern.erase import traces
-from graphmem.govern.erase.mentions import Mentions
-from graphmem.govern.erase.reach import Reach
+from graphmem.govern.erase.mentions import Mentions, codes
+from graphmem.govern.erase.reach import ACTS, Reach
 from graphmem.govern.model import Erasure
 from graphmem.govern.revert import referred_to, take_back
 from graphmem.graph import records
@@ -17,6 +17,7 @@ from graphmem.graph.catalog import MERGED
 from graphmem.graph.commit import Commit
 from graphmem.graph.lanes import slot_prefix
 from graphmem.ingest import masks
+from graphmem.names import entity_id
 from graphmem.ontology import Ontology
 from graphmem.recall import vectors
 from graphmem.rows import ClaimRow, CommitRow, EntityRow, EpisodeRow, FactRow
@@ -32,7 +33,7 @@ def destroy(reach: Reach, ontology: Ontology) -> Erasure:
     commit, tx = reach.commit, reach.commit.tx
     episodes = reach.find(EpisodeRow, "id", reach.episodes)
     reach.threads = {episode.thread for episode in episodes if episode.thread}
-    found = reach.find(ClaimRow, "episode_id", reach.episodes) + reach.claims_about()
+    found = reach.find(ClaimRow, "episode_id", reach.episodes) + reach.claims_about
     claims = list({claim.id: claim for claim in found}.values())
 
     on_main = commit.find(EpisodeRow, "id", reach.episodes)
@@ -58,8 +59,7 @@ def destroy(reach: Reach, ontology: Ontology) -> Erasure:
     for scope in reach.scopes:
         tx.delete(EntityRow, scope, list(orphans))
 
-    said = (name for name in orphans.values() if len(name) >= _TELLING)
-    mentions = Mentions({*reach.names, *said}, reach.aliases)
+    mentions = _telling(reach, episodes, orphans.values())
     touched = {n for c in claims for n in (c.created, c.expired)}
     touched.update(n for e in episodes for m in e.masks for n in (m.created, m.expired))
     touched.update(episode.created for episode in episodes)
@@ -87,6 +87,15 @@ def receipt(commit: Commit, episodes: int, claims: int, facts: int, entities: in
     row = commit.find(CommitRow, "id", [commit.number])[0]
     commit.tx.update(commit.namespace, [row._replace(details=details)])
     return erasure
+
+
+def _telling(reach: Reach, erased: list[EpisodeRow], orphans: Iterable[str]) -> Mentions:
+    """The words that a reason or an action must not keep."""
+    said = {entity_id(c): c for row in erased if row.kind not in ACTS for c in codes(row.text)}
+    for entity in reach.find(EntityRow, "id", said):
+        said.pop(entity.id, None)
+    names = (name for name in orphans if len(name) >= _TELLING)
+    return Mentions({*reach.names, *names, *said.values()}, reach.aliases)
 
 
 def _versions(reach: Reach, claims: list[ClaimRow]) -> list[FactRow]:
@@ -148,7 +157,8 @@ def _orphans(reach: Reach, ids: set[str]) -> dict[str, str]:
     """The names, by id, of the entities that no claim speaks of any more."""
     tx, namespace, catalog = reach.commit.tx, reach.commit.namespace, reach.commit.catalog
     families = {id: catalog.entity_ids(id)[0] for id in catalog.all(MERGED)}
-    ids = ids | reach.entities | {id for id, survivor in families.items() if survivor in ids}
+    ids = ids | {id for id, survivor in families.items() if survivor in ids}
+    ids |= reach.entities | reach.named_after
     # Indexes rule out most of them, and above all those with very many claims.
     prefixes = [(id + "/", id + "/" + AFTER_ALL) for id in ids]
     ids -= {claim.lane[:22] for claim in tx.scan(ClaimRow, namespace, "lane", prefixes, limit=1)}

@@ -1,17 +1,17 @@
 """What an erasure takes, on main and on every branch."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from graphmem.errors import Conflict
 from graphmem.govern import refs
+from graphmem.govern.changes import every
 from graphmem.govern.erase.mentions import Mentions, is_proper_name
 from graphmem.govern.revert import referred_to
 from graphmem.govern.rulings import KIND as RULING
 from graphmem.graph import records
 from graphmem.graph.catalog import MERGED, NAME, Catalog
 from graphmem.graph.commit import Commit
-from graphmem.graph.ledger import pages
 from graphmem.ingest.revival import AGAIN
 from graphmem.names import entity_id, is_entity_id
 from graphmem.rows import ClaimRow, EntityRow, EpisodeRow, NoteRow
@@ -28,6 +28,9 @@ class Reach:
     episodes: set[str] = field(default_factory=set)
     entities: set[str] = field(default_factory=set)
     """The entity that was named, and those that were merged into it."""
+    claims_about: list[ClaimRow] = field(default_factory=list)
+    named_after: set[str] = field(default_factory=set)
+    """Entities such as "Vera's locker". They go unless a claim that stays speaks of them."""
     names: set[str] = field(default_factory=set)
     aliases: set[str] = field(default_factory=set)
     threads: set[str] = field(default_factory=set)
@@ -41,6 +44,9 @@ class Reach:
         """In every scope."""
         keys = list(set(values))
         return [row for at in self.scopes for row in self.commit.tx.find(kind, at, field, keys)]
+
+    def every(self, kind: type[R]) -> Iterator[R]:
+        return (row for at in self.scopes for row in every(self.commit.tx, kind, at))
 
     def take_episode(self, id: str) -> None:
         """With the repeats that were stored after it was undone."""
@@ -61,17 +67,15 @@ class Reach:
         self.aliases = {
             key for key in catalog.all(NAME) if self.entities & {*catalog.targets(NAME, key, None)}
         }.difference(map(entity_id, self.names))
+        for end in ("subject_id", "object_id"):
+            self.claims_about += self.find(ClaimRow, end, self.entities)
         # A claim that was split off to another entity is no longer about this one.
-        rows = self.find(ClaimRow, "episode_id", (c.episode_id for c in self.claims_about()))
+        rows = self.find(ClaimRow, "episode_id", (c.episode_id for c in self.claims_about))
         newest = {row.origin: row for row in sorted(rows, key=lambda row: (row.created, row.id))}
         for claim in newest.values():
             if not self.entities.isdisjoint((claim.subject_id, claim.object_id)):
                 self.episodes.add(claim.episode_id)
         self._take_mentions()
-
-    def claims_about(self) -> list[ClaimRow]:
-        ends = ("subject_id", "object_id")
-        return [claim for end in ends for claim in self.find(ClaimRow, end, self.entities)]
 
     def _with_branches(self) -> Catalog:
         catalog: Catalog = self.commit.catalog
@@ -84,19 +88,28 @@ class Reach:
         mentions = Mentions(self.names, self.aliases)
         found = [
             row
-            for scope in self.scopes
-            for page in pages(self.commit.tx, EpisodeRow, scope)
-            for row in page
-            if row.id not in self.episodes and row.kind not in ACTS
-            if mentions.found_in(*_words(row))
+            for row in self.every(EpisodeRow)
+            if row.id not in self.episodes and mentions.found_in(*_words(row))
         ]
         # "Acme" in a text about Acme Labs, or the name of a namesake, is another entity's name.
         others: dict[str, set[str]] = {row.id: set() for row in found}
+        claimed: dict[str, list[str | None]] = {row.id: [] for row in found}
         for claim in self.find(ClaimRow, "episode_id", others):
+            claimed[claim.episode_id] += claim.subject, claim.predicate, claim.object
             for id, name in (claim[1:3], claim[4:6]):
                 if id not in self.entities and (name in self.names or is_proper_name(name)):
                     others[claim.episode_id].add(name)
-        self.episodes.update(r.id for r in found if mentions.found_in(*_words(r), but=others[r.id]))
+        for row in found:
+            # A correction that names it only in its reason keeps its claim, and loses the reason.
+            words = claimed[row.id] if row.kind in ACTS else _words(row)
+            if mentions.found_in(*words, but=others[row.id]):
+                self.episodes.add(row.id)
+        self.named_after = {
+            row.id
+            for row in self.every(EntityRow)
+            if row.name not in self.names and not is_proper_name(row.name)
+            if mentions.found_in(row.name)
+        }
 
     def take_acts(self) -> None:
         """Add the corrections and rulings that would be left repeating only what is erased."""

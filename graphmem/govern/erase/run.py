@@ -7,7 +7,10 @@ from graphmem.govern.erase.reach import Reach
 from graphmem.govern.model import Erasure
 from graphmem.graph.commit import Commit
 from graphmem.graph.ledger import Ledger
+from graphmem.graph.view import open_view
 from graphmem.ingest.corrections import Signature
+from graphmem.ingest.policy import stored_policy
+from graphmem.ingest.screening import redact
 from graphmem.ontology import Ontology
 from graphmem.recall.cache import drop_index
 
@@ -23,41 +26,69 @@ def erase(
     ledger: Ledger, ontology: Ontology, what: str, name: str, signature: Signature, dry_run: bool
 ) -> Erasure:
     """`what` is episode, entity or namespace."""
+    # The receipt outlives the policy when a namespace goes, so its reason is redacted here.
+    policy = stored_policy(ledger.catalog(ledger.head()))
+    if signature.reason and policy and policy.redact_secrets:
+        signature = signature._replace(reason=redact(signature.reason))
+    try:
+        if what == "namespace":
+            erasure = _erase_namespace(ledger, name, signature, dry_run)
+        else:
+            erasure = _erase_part(ledger, ontology, what, name, signature, dry_run)
+    except NotFound:
+        # Bytes may be left of a dropped branch, or of an erasure that stopped before this step.
+        if not dry_run:
+            _scrub(ledger)
+        raise
+    if not dry_run:
+        _scrub(ledger)
+    return erasure
 
-    def work(commit: Commit) -> Erasure | None:
+
+def _scrub(ledger: Ledger) -> None:
+    drop_index(ledger)
+    ledger.store.scrub()
+
+
+def _erase_part(
+    ledger: Ledger, ontology: Ontology, what: str, name: str, signature: Signature, dry_run: bool
+) -> Erasure:
+    # Reads take "Vera" for Vera Lind. That is a guess, and nothing is destroyed on a guess.
+    guessed = open_view(ledger).entities(name) if what == "entity" else []
+
+    def work(commit: Commit) -> Erasure:
         commit.reason, commit.author = signature[:2]
         reach = Reach(commit)
         (reach.take_episode if what == "episode" else reach.take_entity)(name)
+        if guessed and not reach.entities:
+            raise _nothing(what, name, f". If you mean {guessed[0].name!r:.60}, give that name")
         if not reach.episodes and not reach.entities:
-            return None
+            raise _nothing(what, name)
         reach.take_acts()
         erasure = destroy(reach, ontology)
         if dry_run:
             raise _Rehearsed(erasure.model_copy(update={"commit": commit.head.commit}))
         return erasure
 
-    erasure: Erasure | None
-    if what != "namespace":
-        try:
-            # `destroy` saves the commit and then goes on, so the ledger must not save it too.
-            erasure = ledger.write("erase", work, dry_run=True)
-        except _Rehearsed as rehearsed:
-            return rehearsed.erasure
-    elif name != ledger.namespace:
+    try:
+        # `destroy` saves the commit and then goes on, so the ledger must not save it too.
+        return ledger.write("erase", work, dry_run=True)
+    except _Rehearsed as rehearsed:
+        return rehearsed.erasure
+
+
+def _erase_namespace(ledger: Ledger, name: str, signature: Signature, dry_run: bool) -> Erasure:
+    if name != ledger.namespace:
         raise InvalidInput(
             f"this memory is namespace {ledger.namespace!r}, not {name!r:.60}; open that one to "
             "erase it"
         )
-    elif not ledger.head().revision:
-        erasure = None
-    elif dry_run:
+    if not ledger.head().revision:
+        raise _nothing("namespace", name)
+    if dry_run:
         return namespace.rehearse(ledger)
-    else:
-        erasure = namespace.erase_namespace(ledger, signature.author, signature.reason)
-    # Even with nothing to erase: a repeat finishes an erasure that stopped before this step.
-    if not dry_run and ledger.head().epoch:
-        drop_index(ledger)
-        ledger.store.scrub()
-    if erasure is None:
-        raise NotFound(f"there is no {what} {name!r:.60} to erase; nothing was changed")
-    return erasure
+    return namespace.erase_namespace(ledger, signature.author, signature.reason)
+
+
+def _nothing(what: str, name: str, hint: str = "") -> NotFound:
+    return NotFound(f"there is no {what} {name!r:.60} to erase; nothing was changed{hint}")

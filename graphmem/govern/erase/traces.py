@@ -5,7 +5,7 @@ from collections.abc import Collection, Set
 
 from graphmem.derive.actions import without_words
 from graphmem.derive.notes import PREFIX as DERIVED
-from graphmem.govern.branch.merge import every
+from graphmem.govern.changes import every
 from graphmem.govern.erase.mentions import Mentions
 from graphmem.govern.erase.reach import ACTS, Reach
 from graphmem.govern.revert import REFERENCES, referred_to
