@@ -1,6 +1,6 @@
 """Forgetting by rule: lifetimes, the end of a run, and decay. All of it can be restored."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import timedelta
 from functools import partial
 
@@ -20,14 +20,32 @@ from graphmem.rows import ClaimRow, CommitRow, EpisodeRow, FactRow, lasts
 
 AUTHOR = "retention"
 _LASTING = ("profile", "procedural")
+_MEMORIES = ("text", "fact", "ending", "correction")
 _BATCH = 5000
 _MICROSECOND = timedelta(microseconds=1)
+_FindClaims = Callable[[type[ClaimRow], str, Iterable[str]], list[ClaimRow]]
 
 
-def end_run(commit: Commit, run: str, signature: Signature) -> Receipt:
-    episodes = commit.find(EpisodeRow, "run", [run])
-    working = [row.id for row in episodes if row.memory_type == "working" and _may_expire(row)]
-    return _expire(commit, working, signature)
+def end_run(ledger: Ledger, run: str) -> Receipt:
+    pinned = _pinned(open_view(ledger))
+
+    def work(commit: Commit) -> Receipt:
+        written = _typed(commit.find, commit.find(EpisodeRow, "run", [run]))
+        working = [row.id for row, type in written if type == "working" and row.id not in pinned]
+        return _expire(commit, working, Signature("its run ended", AUTHOR, None, None))
+
+    return ledger.write("forget", work)
+
+
+def _typed(find: _FindClaims, episodes: list[EpisodeRow]) -> list[tuple[EpisodeRow, str]]:
+    """With their memory types. A correction has that of the fact which it corrected."""
+    corrections = (row.id for row in episodes if row.kind == "correction")
+    types = {c.episode_id: c.memory_type for c in find(ClaimRow, "episode_id", corrections)}
+    return [
+        (row, types.get(row.id, row.memory_type) or "semantic")
+        for row in episodes
+        if row.kind in _MEMORIES
+    ]
 
 
 def _may_expire(episode: EpisodeRow) -> bool:
@@ -39,7 +57,9 @@ def _may_expire(episode: EpisodeRow) -> bool:
 def _expire(commit: Commit, ids: Sequence[str], signature: Signature) -> Receipt:
     ruling = Ruling(commit, signature)
     ruling.masks.load(ids)
-    for id in list(ruling.masks.episodes):
+    # They were chosen outside the lock, and may have been restored or undone since.
+    ids = [id for id, episode in ruling.masks.episodes.items() if _may_expire(episode)]
+    for id in ids:
         ruling.masks.add(id, masks.EXPIRED)
     claims = commit.find(ClaimRow, "episode_id", ids)
     ruling.set_state([c for c in claims if not c.expired and not c.state], "forgotten", "forgotten")
@@ -83,20 +103,19 @@ def _pinned(view: View) -> set[str]:
 
 
 def _outlived(view: View, policy: Policy) -> list[str]:
-    now = view.ledger.now(view.head)
+    ledger, now = view.ledger, view.ledger.now(view.head)
+    limits: dict[str, int] = {
+        type: now - lifetime // _MICROSECOND for type, lifetime in policy.lifetimes.items()
+    }
+    # The default type is not stored, and nor is a correction's.
+    found = ledger.find(EpisodeRow, "kind", _MEMORIES if "semantic" in limits else ["correction"])
+    if "semantic" not in limits:
+        found += ledger.find(EpisodeRow, "memory_type", limits)
     return [
         episode.id
-        for type, lifetime in policy.lifetimes.items()
-        for episode in _of_type(view.ledger, type)
-        if episode.at + lifetime // _MICROSECOND <= now and _may_expire(episode)
+        for episode, type in _typed(ledger.find, list({row.id: row for row in found}.values()))
+        if type in limits and episode.at <= limits[type] and _may_expire(episode)
     ]
-
-
-def _of_type(ledger: Ledger, type: str) -> list[EpisodeRow]:
-    if type != "semantic":
-        return ledger.find(EpisodeRow, "memory_type", [type])
-    said = ledger.find(EpisodeRow, "kind", ["text", "fact", "ending"])
-    return [row for row in said if row.memory_type in (None, type)]
 
 
 def _decayed(

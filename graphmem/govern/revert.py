@@ -4,14 +4,16 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from graphmem.errors import Conflict, NotFound
 from graphmem.govern.changes import changed_claims, changed_episodes
+from graphmem.govern.rulings import KIND as RULING
 from graphmem.graph import lanes, records
 from graphmem.graph.catalog import MERGED, NAME
 from graphmem.graph.commit import Commit
 from graphmem.ingest import masks
 from graphmem.ingest.masks import Masks
 from graphmem.recall.pins import PIN
-from graphmem.rows import ClaimRow, EntityRow, EpisodeRow, lasts
+from graphmem.rows import ClaimRow, EntityRow, EpisodeRow, first_seq, lasts
 from graphmem.stores.protocol import Reader
+from graphmem.timeline import OPEN
 
 _CONTENT = ClaimRow._fields.index("id")
 """Two rows that agree before this field are the same claim in the same state."""
@@ -86,7 +88,8 @@ def take_back(
 
     Nothing is brought back to them, to an undone episode, or to one that is `gone`.
     """
-    acts = [records.details(row) for row in sorted(episodes, key=lambda row: -row.seq)]
+    episodes = sorted(episodes, key=lambda row: -row.seq)
+    acts = [records.details(row) for row in episodes]
     edits.load(id for act in acts for id in referred_to(act))
     own = {episode.id for episode in episodes}.union(gone)
     rows = commit.find(ClaimRow, "episode_id", own.union(*map(referred_to, acts)))
@@ -97,23 +100,45 @@ def take_back(
     def stands(id: str) -> bool:
         return id not in own and id in edits.episodes
 
-    for act in acts:
+    rulings = _rulings_since(commit, episodes, rows, own)
+    for episode, act in zip(episodes, acts, strict=True):
+        # What someone else has since ruled again is their work.
+        repeated = {
+            origin
+            for _, origin, state, _, became in act.get("states", ())
+            if rulings.get((origin, state, became), 0) > episode.seq
+        }
         for _, origin in act.get("kept", ()):
             wanted.pop(origin, None)
         for id, origin in act.get("withdrew", ()):
             if stands(id) and origin in newest and not masks.has(edits.episodes[id], masks.UNDONE):
                 wanted.setdefault(origin, newest[origin])
         for _, origin, state, why, became in act.get("states", ()):
-            if origin in wanted and wanted[origin].state == became:
+            if origin not in repeated and origin in wanted and wanted[origin].state == became:
                 wanted[origin] = wanted[origin]._replace(state=state, why=why)
         for id, cause, start, end, added in act.get("masks", ()):
-            if stands(id):
+            if stands(id) and cause.partition(":")[2] not in repeated:
                 (edits.lift if added else edits.add)(id, cause, (start, end))
     for origin, row in live.items():
         if wanted.get(origin) != row:
             commit.withdraw(row)
     for row in rehomed(commit, (row for row in wanted.values() if live.get(row.origin) != row)):
         commit.add_claim(row)
+
+
+def _rulings_since(
+    commit: Commit, episodes: Iterable[EpisodeRow], claims: Iterable[ClaimRow], but: Collection[str]
+) -> dict[tuple[str, str | None, str | None], int]:
+    """By claim, old state and new state: the `seq` of the last such ruling that stands."""
+    first = min((row.created for row in episodes if row.kind == RULING), default=OPEN)
+    numbers = {claim.created for claim in claims if claim.why and claim.created >= first}
+    ranges = [(first_seq(number), first_seq(number + 1)) for number in sorted(numbers)]
+    return {
+        (origin, state, became): row.seq
+        for row in commit.tx.scan(EpisodeRow, commit.namespace, "seq", ranges)
+        if row.kind == RULING and row.id not in but and not masks.has(row, masks.UNDONE)
+        for _, origin, state, _, became in records.details(row)["states"]
+    }
 
 
 REFERENCES = ("withdrew", "kept", "states", "masks")

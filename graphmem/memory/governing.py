@@ -100,10 +100,8 @@ class Governing(Base):
         return self._ledger.write("restore", lambda commit: rulings.restore(commit, id, signed))
 
     def end_run(self, run: str) -> Receipt:
-        """Forget a run's working memory. Whatever else it wrote stays."""
-        run = checks.label(run, "run")
-        signed = signature("its run ended", retention.AUTHOR, None)
-        return self._ledger.write("forget", lambda commit: retention.end_run(commit, run, signed))
+        """Forget a run's working memory. What is pinned stays, as does all else that it wrote."""
+        return retention.end_run(self._ledger, checks.label(run, "run"))
 
     def apply_retention(
         self, *, half_life: timedelta | None = None, min_score: float = 0.1, dry_run: bool = False

@@ -53,6 +53,22 @@ def test_working_memory_ends_with_its_run(mem):
     assert mem.end_run("1").episode_id is None
 
 
+def test_the_end_of_a_run_spares_what_is_pinned(mem):
+    mem.pin(mem.add_fact("Bot", "has", "a plan", run="1", memory_type="working").opened[0].id)
+    mem.end_run("1")
+    assert objects(mem.facts()) == ["a plan"]
+
+
+@pytest.mark.parametrize("by", ["run", "lifetime"])
+def test_corrected_working_memory_ends_too(mem, by):
+    mem.set_policy(lifetimes={"working": timedelta(microseconds=1)})
+    for subject, type in (("Bot", "working"), ("Pia", None)):
+        fact = mem.add_fact(subject, "is_at", "step 1", run="1", memory_type=type).opened[0]
+        mem.correct(fact.id, object="step 2", run="1")
+    mem.end_run("1") if by == "run" else mem.apply_retention()
+    assert [fact.subject for fact in mem.facts()] == ["Pia"]
+
+
 def test_lifetimes_spare_what_is_young_pinned_restored_or_has_another_source(mem):
     mem.set_policy(lifetimes={"working": timedelta(days=2)})
     old = {"at": ago(3), "memory_type": "working"}

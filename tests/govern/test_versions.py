@@ -115,6 +115,24 @@ def test_undo_reverses_a_runs_corrections_retractions_and_forgetting(mem):
     assert "anvils" in mem.recall("anvils").episodes[0].text
 
 
+def test_undoing_a_forgetting_keeps_another_runs_later_one(mem):
+    fact = mem.add("Vera suffers_from gout").opened[0]
+    mem.forget(fact.id, run="first")
+    mem.restore(fact.id)
+    mem.forget(fact.id, run="second")
+    mem.undo(run="first")
+    assert mem.facts() == [] and "gout" not in recalled(mem, "gout")
+    mem.undo(run="second")
+    assert mem.recall("gout").episodes[0].text == "Vera suffers_from gout"
+
+
+def test_a_snapshot_serves_as_its_name_does(mem):
+    snapshot = mem.snapshot("empty")
+    contact(mem, "Marcus", "2025-01-05")
+    assert changes(mem.diff(snapshot)) == [["Marcus"], [], []]
+    assert changes(mem.rollback(snapshot)) == [[], [], ["Marcus"]]
+
+
 def test_undoing_a_correction_does_not_revive_a_claim_that_was_undone(mem):
     wrong = contact(mem, "Mallory", "2025-01-05", run="bad").opened[0]
     mem.correct(wrong.id, object="Dana", run="fixer")
