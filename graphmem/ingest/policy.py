@@ -78,7 +78,11 @@ def screened(policy: Policy, episode: EpisodeRow) -> EpisodeRow:
     if why is None and episode.confidence is not None:
         why = _weak(policy, episode.confidence)
     if why is None and policy.quarantine_instructions:
-        why = "it reads as an instruction" if screening.reads_as_instruction(episode.text) else None
+        # A speaker's name is put before the agent just as the text is.
+        said = filter(None, (episode.text, episode.speaker))
+        why = (
+            "it reads as an instruction" if any(map(screening.reads_as_instruction, said)) else None
+        )
     return (
         episode if why is None else masks.masked(episode, masks.HELD + why, None, episode.created)
     )

@@ -11,14 +11,18 @@ from graphmem.ingest.drafts import Draft, describe
 
 REDACTED = "[redacted]"
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
-_CARD = re.compile(r"(?<![\w.-])[3-6]\d{3}([ -]?)\d{4}\1\d{4}\1\d{3,4}(?![\w-]|\.\d)")
+_PART = re.compile(r"\{([a-z]+)\}")
+_CARD = re.compile(
+    r"(?<![\w.-])[3-6]\d{3}([ -]?)(\d{4}\1\d{4}\1\d{3,4}|\d{6}\1\d{5})(?![\w-]|\.\d)"
+)
 
 
 @cache
 def _patterns(kind: str) -> list[re.Pattern[str]]:
     import yaml
 
-    listed = yaml.safe_load(files(__package__).joinpath("screening.yaml").read_text("utf-8"))[kind]
+    data = yaml.safe_load(files(__package__).joinpath("screening.yaml").read_text("utf-8"))
+    listed = [_PART.sub(lambda part: data["parts"][part[1]], entry) for entry in data[kind]]
     if kind == "instructions":
         return [re.compile("|".join(listed).replace(" ", r"\s+"), re.IGNORECASE)]
     return [re.compile(pattern) for pattern in listed]
@@ -28,7 +32,7 @@ def reads_as_instruction(text: str) -> bool:
     if not text.isascii():
         text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
     # Runs of white space are shortened, so that no pattern has to search through one.
-    lines = (" ".join(line.split()) for line in text.splitlines())
+    lines = (" ".join(line.replace("_", " ").split()) for line in text.splitlines())
     return _patterns("instructions")[0].search("\n".join(filter(None, lines))) is not None
 
 
