@@ -1,8 +1,13 @@
 """The command mirrors the library."""
 
 import json
+import socket
+import subprocess
+import sys
 
 import pytest
+
+from graphmem.cli import common
 
 
 def test_a_story_from_the_command_line(cli, mem):
@@ -56,6 +61,42 @@ def test_an_error_is_one_line(run_cli, tmp_path, monkeypatch, arguments, status,
     assert (ran.status, ran.out, ran.err.count("\n")) == (status, "", 1)
     assert cause in ran.err
     assert not (tmp_path / "typo.db").exists()
+
+
+def test_a_cluster_that_is_down_is_one_line():
+    # In a process of its own, because pytest would catch what the driver logs.
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        store = f"neo4j://127.0.0.1:{closed.getsockname()[1]}"
+        command = [sys.executable, "-c", "from graphmem.cli import main; main()", "facts"]
+        ran = subprocess.run([*command, "--store", store], capture_output=True, text=True)
+    assert (ran.returncode, ran.stderr.count("\n")) == (1, 1)
+    assert "is it up?" in ran.stderr
+
+
+def test_believed_at_takes_a_year_unless_there_is_such_a_commit(cli, mem, monkeypatch):
+    said = {"subject": "Pia", "predicate": "lives_in"}
+    mem.add_many(said | {"object": f"T{y}", "recorded_at": f"{y}-06-01"} for y in (2024, 2025))
+    assert [f["object"] for f in cli("facts", "--believed-at", 2025, "--json").json] == ["T2024"]
+    assert "has commits up to 2" in cli("facts", "--believed-at", 99).err
+    monkeypatch.setattr(common, "_YEARS", range(1, 3))
+    ran = cli("facts", "--believed-at", 1)
+    assert "T2024" in ran.out
+    assert "read as a commit number" in ran.err
+
+
+def test_tables_show_times_in_the_given_zone(cli):
+    zone = ("--timezone", "Europe/Berlin")
+    span = ("--t-valid", "2020-04-10", "--t-invalid", "2021-01-05T09:00")
+    cli("add-fact", "Pia", "owns", "Skiff", *span, *zone)
+    assert "2020-04-10   2021-01-05T09:00:00+01:00" in cli("history", "Pia", *zone).out
+    assert "2020-04-09T22:00:00Z" in cli("history", "Pia").out
+
+
+def test_a_mistyped_namespace_is_pointed_out(cli, mem):
+    mem.add_fact("Pia", "owns", "Skiff")
+    assert cli("facts", "Bo").err == ""
+    assert "is empty" in cli("facts", "--namespace", f"{mem.namespace}x").err
 
 
 def test_stored_text_is_neither_markup_nor_a_terminal_command(run_cli, sqlite_place):

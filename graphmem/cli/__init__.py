@@ -1,6 +1,7 @@
 """The `graphmem` command: a thin door onto `Memory`."""
 
 import io
+import logging
 import os
 import sys
 from collections.abc import Sequence
@@ -29,6 +30,7 @@ _AREAS = [
     "upkeep",
     "demo",
 ]
+_SILENCE = logging.NullHandler()
 
 
 def build() -> click.Group:
@@ -48,6 +50,8 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Exits with 0 on success, 1 on an error and 2 on bad usage. An error is one line."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    # The driver would log a failure beside our own line about it.
+    logging.getLogger("neo4j").addHandler(_SILENCE)
     try:
         status = build().main(arguments, prog_name="graphmem", standalone_mode=False)
         sys.stdout.flush()

@@ -8,7 +8,7 @@ from typing import Any, get_args
 
 import click
 
-from graphmem.cli.output import Output
+from graphmem.cli.output import Output, show_times_in
 from graphmem.embed import embedder_named
 from graphmem.errors import InvalidInput, NotFound
 from graphmem.extract.protocol import Extractor
@@ -30,6 +30,7 @@ _SETTINGS = {
     "llm_url": "An OpenAI-compatible endpoint for llm:MODEL; its key is GRAPHMEM_LLM_KEY.",
     "ontology": "A YAML or JSON file that extends the built-in predicates and entity kinds.",
 }
+_YEARS = range(1900, 2200)
 
 
 def options(*decorators: Decorator) -> Decorator:
@@ -66,21 +67,27 @@ def output() -> Output:
 
 def store_address(*, create: bool, given: str | None = None) -> str:
     store = given or setting("store") or "graphmem.db"
-    if not create and not is_server(store) and not os.path.exists(os.path.expanduser(store)):
+    if not create and _is_missing(store):
         raise NotFound(f"there is no store at {store}; name one with --store or GRAPHMEM_STORE")
     return store
 
 
-def open_memory(*, create: bool) -> Memory:
+def _is_missing(store: str) -> bool:
+    return not is_server(store) and not os.path.exists(os.path.expanduser(store))
+
+
+def open_memory(*, create: bool, dry_run: bool = False) -> Memory:
+    address = store_address(create=create)
     embedder, ontology = setting("embedder"), setting("ontology")
     main = Memory(
-        store_address(create=create),
+        ":memory:" if dry_run and _is_missing(address) else address,
         namespace=setting("namespace") or "default",
         timezone=setting("timezone") or "UTC",
         extractor=_extractor(setting("extractor")),
         embedder=embedder_named(embedder) if embedder else None,
         ontology=Ontology.builtin().extend(ontology) if ontology else None,
     )
+    show_times_in(main._ledger.zone)
     if (branch := setting("branch")) is None:
         return main
     # A branch is usable only while main is open.
@@ -112,14 +119,30 @@ def command(name: str, *, create: bool = False) -> Callable[[Handler], click.Com
     def decorate(handler: Handler) -> click.Command:
         @functools.wraps(handler)
         def run(**arguments: Any) -> None:
-            with open_memory(create=create) as memory:
-                handler(memory, output(), **arguments)
+            out = output()
+            with open_memory(create=create, dry_run=bool(arguments.get("dry_run"))) as memory:
+                head = memory._ledger.head()
+                if isinstance(believed := arguments.get("believed_at"), int):
+                    arguments["believed_at"] = _commit_or_year(believed, head.commit, out)
+                handler(memory, out, **arguments)
+                if not (create or head.revision or out.as_json):
+                    out.note(f"Note: namespace {memory.namespace!r} is empty; see --namespace.")
 
         built = click.command(name)(run)
         shared_options(built)
         return built
 
     return decorate
+
+
+def _commit_or_year(number: int, newest: int, out: Output) -> int | str:
+    """A commit wins, so that a script can pass on any number that it was given."""
+    if number not in _YEARS:
+        return number
+    if number > newest:
+        return str(number)
+    out.note(f"Note: {number} was read as a commit number; for the year, write {number}-01-01.")
+    return number
 
 
 def point(_: click.Context, __: click.Parameter, value: str | None) -> str | int | None:

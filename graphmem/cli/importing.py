@@ -14,6 +14,7 @@ import click
 
 from graphmem.cli.common import command, signature_options
 from graphmem.cli.output import Output
+from graphmem.errors import InvalidInput
 from graphmem.importing.job import Progress
 from graphmem.importing.options import DEFAULTABLE, DateOrder, Format
 from graphmem.importing.report import ImportProgress, ImportReport
@@ -35,8 +36,18 @@ def _delimiter(_: click.Context, __: click.Parameter, value: str | None) -> str 
     return "\t" if value in ("tab", r"\t") else value
 
 
+def _existing(_: click.Context, __: click.Parameter, path: str) -> str:
+    """Checked before the store is opened, so that a mistyped name makes none."""
+    if path not in ("", "-"):
+        try:
+            os.stat(os.path.expanduser(path))
+        except OSError as error:
+            raise InvalidInput(f"cannot read {path}: {error.strerror}") from None
+    return path
+
+
 @command("import", create=True)
-@click.argument("path")
+@click.argument("path", callback=_existing)
 @click.option("--format", type=click.Choice(get_args(Format)), help="[default: detected]")
 @click.option(
     "--map",

@@ -3,8 +3,9 @@
 import re
 import sys
 from collections.abc import Iterable, Sequence
-from datetime import datetime
+from datetime import UTC, datetime, time, tzinfo
 
+import click
 from pydantic_core import to_json
 from rich import box
 from rich.console import Console
@@ -16,6 +17,9 @@ from graphmem.times import show
 
 _CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _PIPE_WIDTH = 10_000
+_RULE = 120
+"""In a pipe, the rule under the header does not follow a long last column past this."""
+_ZONE = "graphmem.zone"
 
 
 def printable(text: str) -> str:
@@ -26,9 +30,25 @@ def one_line(text: str) -> str:
     return printable(" ".join(text.split()))
 
 
+def show_times_in(zone: tzinfo) -> None:
+    """For the rest of this command. JSON stays in UTC."""
+    click.get_current_context().meta[_ZONE] = zone
+
+
+def _time(moment: datetime) -> str:
+    context = click.get_current_context(silent=True)
+    try:
+        local = moment.astimezone(context.meta.get(_ZONE, UTC) if context else UTC)
+    except OverflowError:
+        return show(moment)
+    if not local.utcoffset():
+        return show(moment)
+    return local.date().isoformat() if local.time() == time.min else local.isoformat()
+
+
 def cell(value: object) -> str:
     if isinstance(value, datetime):
-        return show(value.replace(microsecond=0))
+        return _time(value.replace(microsecond=0))
     if isinstance(value, list | tuple):
         return ", ".join(map(cell, value))
     return "" if value is None else one_line(str(value))
@@ -67,7 +87,10 @@ class Output:
         console = Console(width=None if sys.stdout.isatty() else _PIPE_WIDTH)
         with console.capture() as captured:
             console.print(table)
-        print("\n".join(line.rstrip() for line in captured.get().splitlines()))
+        lines = [line.rstrip() for line in captured.get().splitlines()]
+        if not sys.stdout.isatty():
+            lines[1] = lines[1][: max(len(lines[0]), _RULE)]
+        print("\n".join(lines))
 
     def facts(self, facts: Sequence[Fact]) -> None:
         if self.as_json:

@@ -41,6 +41,8 @@ def recall(
     if context or max_tokens is not None:
         block = found.context() if max_tokens is None else found.context(max_tokens=max_tokens)
         out.result({"context": block, "commit": found.commit}, block)
+        if not block and (found.facts or found.episodes or found.pinned):
+            out.note("Note: nothing fits; raise --max-tokens.")
     elif out.as_json:
         out.json(found)
     else:
@@ -62,14 +64,15 @@ def _show(out: Output, found: Recall) -> None:
     out.line()
     episodes = (
         (
-            "[superseded] " * e.superseded + "[not yet in effect] " * e.upcoming + e.passage,
-            e.speaker,
-            e.at,
             e.id,
+            e.at,
+            e.speaker,
+            "[superseded] " * e.superseded + "[not yet in effect] " * e.upcoming + e.passage,
         )
         for e in found.episodes
     )
-    out.table(("episode", "speaker", "said", "id"), episodes, "No episodes.")
+    # The passage comes last, or in a pipe every row would be padded to the longest.
+    out.table(("id", "said", "speaker", "episode"), episodes, "No episodes.")
 
 
 def _progress(done: int, total: int) -> None:

@@ -56,3 +56,11 @@ def test_a_missing_file_is_one_line(run_cli, tmp_path):
 
     assert (ran.status, ran.err.count("\n")) == (1, 1)
     assert "absent.csv: No such file" in ran.err
+    assert not (tmp_path / "memory.db").exists()
+
+
+def test_a_dry_run_makes_no_store(run_cli, write, tmp_path):
+    store = tmp_path / "new.db"
+    ran = run_cli("import", write("boats.csv", TABLE), "--dry-run", "--store", store)
+
+    assert ("1 added" in ran.out, store.exists()) == (True, False)
