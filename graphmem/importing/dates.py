@@ -19,6 +19,11 @@ _UNKNOWN_PARTS = re.compile(r"(\d{1,4}|[#?Xx]{4})-(?:[#?Xx0]{2}|(\d\d))-[#?Xx0]{
 _CJK = re.compile(r"(\d{4})[年년] ?(\d\d?)[月월] ?(\d\d?)[日일]")
 _SHORT_YEAR = re.compile(r"(\d\d?[ -][A-Za-z]{3,9}[ -])(\d\d)(?=$| )")
 _NAMED_OFFSET = re.compile(r"(?:GMT|UTC) ?(?=[+-]\d)| \([A-Za-z ]+\)$")
+# A weekday in brackets, and a zone's name after its offset, add nothing.
+_SURPLUS = re.compile(
+    r" \((?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)\)|(?<=[+-]\d{4}) [A-Z]{3,5}$"
+    r"|(?:(?<=[+-]\d\d:\d\d)|(?<=Z))\[[\w/+-]+\]$"
+)
 _UNIX = datetime(1970, 1, 1, tzinfo=UTC)
 _SERIAL_ZERO = datetime(1899, 12, 30)
 
@@ -59,7 +64,7 @@ def read(text: str, order: DateOrder | None = None) -> Reading:
 
 
 def _tidy(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).split())
+    return _SURPLUS.sub("", " ".join(unicodedata.normalize("NFKC", text).split()))
 
 
 def _read(text: str, order: DateOrder | None) -> Reading:

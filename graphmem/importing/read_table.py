@@ -16,6 +16,7 @@ from graphmem.spreadsheet import FACT_COLUMNS, from_text
 DELIMITERS = ",;\t|"
 HEADER_WITHIN = 50
 _LONGEST_HEADER = 100_000
+_END_MARKS = ("```", "\x1a")
 
 
 class Header(NamedTuple):
@@ -79,11 +80,19 @@ def read_table(stream: TextIO, options: Options) -> Iterator[Row]:
             yield Row(line, {}, problem, "".join(cells) or None)
             continue
         cells = [cell.strip() for cell in cells]
-        if not any(cells) or cells == header.names or (len(cells) == 1 and cells[0] == "```"):
+        if _is_filler(cells, header):
             continue
         if defused:
             cells = [from_text(cell) for cell in cells]
         yield _row(line, names, cells, header.delimiter)
+
+
+def _is_filler(cells: list[str], header: Header) -> bool:
+    """An empty row, an end mark, or the header again, as when files were joined end to end."""
+    if not any(cells) or cells == header.names or (len(cells) == 1 and cells[0] in _END_MARKS):
+        return True
+    # After a byte order mark, the first name's quotes are not taken off.
+    return cells[0][:1] == "\ufeff" and [cells[0].strip('\ufeff"'), *cells[1:]] == header.names
 
 
 def _top(lines: Iterator[str | None]) -> list[str | None]:

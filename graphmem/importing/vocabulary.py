@@ -21,13 +21,15 @@ ALIASES = {
     "subject": _words("entity head"),
     "predicate": _words("relation relationship attribute property"),
     "object": _words("value tail target"),
-    "t_valid": _words("validfrom validat startdate start since from"),
-    "t_invalid": _words("validto validuntil invalidat enddate end until to"),
+    "t_valid": _words(
+        "validfrom validat validsince effectivefrom effectivedate startdate start since from"
+    ),
+    "t_invalid": _words("validto validuntil invalidat effectiveto enddate end until to"),
 }
 
 # A JSON object may hold its records in a list under one of these keys.
 MESSAGE_LISTS = _words("messages chatmessages conversations conversation turns")
-RECORD_LISTS = _words("records episodes facts rows items data")
+RECORD_LISTS = _words("records episodes facts rows items data results")
 CONVERSATION_IDS = ("thread", *ALIASES["thread"], "id", "uuid")
 DETAILS = "conversation_details"
 """The metadata key for whatever else a conversation says of itself."""

@@ -50,6 +50,9 @@ FORMS = {
     "empty-rows.csv": CLEAN.replace("\n", "\n\n,,,,\n  \n"),
     "trailing-comma.csv": CLEAN.replace("\n", ",\n"),
     "joined.csv": CLEAN.replace("Bo,", CLEAN.partition("\n")[0] + "\nBo,"),
+    "joined-boms.csv": CLEAN.replace("Bo,", "\ufeff" + CLEAN.partition("\n")[0] + "\nBo,"),
+    "dos.csv": CLEAN + "\x1a",
+    "effective.csv": CLEAN.replace("t_valid", "Effective Date"),
     "day-first.csv": dated("15/03/2024", "02/01/2023"),
     "month-first.csv": dated("3/15/24", "1/2/23"),
     "month-names.csv": dated("15 March 2024", '"Jan 2nd, 2023"'),
@@ -66,6 +69,7 @@ FORMS = {
     "list.json": json.dumps(RECORDS),
     "list.jsonl": json.dumps(RECORDS, indent=2),
     "wrapped.json": json.dumps({"version": 2, "facts": RECORDS, "next": None}, indent=1),
+    "results.json": json.dumps({"count": 2, "results": RECORDS}),
     "back-to-back.json": "".join(json.dumps(record, indent=2) for record in RECORDS),
 }
 
