@@ -62,7 +62,9 @@ def _commits(view: View, rows: list[FactRow], start: int) -> list[CommitRow]:
     numbers = {n for each in changes for n in (each.created, each.expired) if n}
     wanted = sorted(n for n in numbers | {view.commit, start} if 0 < n <= view.commit)
     found = sorted(view.ledger.find(CommitRow, "id", wanted))
-    return [CommitRow(0, EARLIEST, "nothing yet", ""), *found] if start == 0 else found
+    # A slider with one stop cannot move, and looks as if it stood at its beginning.
+    from_nothing = start == 0 or len(found) == 1
+    return [CommitRow(0, EARLIEST, "nothing yet", ""), *found] if from_nothing else found
 
 
 def _time(instant: int, zone: tzinfo) -> Json:

@@ -5,12 +5,13 @@ from collections.abc import Iterable
 from itertools import chain, zip_longest
 from typing import NamedTuple
 
-from graphmem.graph.lanes import slot_prefix
+from graphmem.graph.lanes import is_one, slot_prefix
 from graphmem.graph.view import View
 from graphmem.names import VALUE
 from graphmem.rows import EntityRow, FactRow
 from graphmem.stores.protocol import Key
 from graphmem.stores.tables import AFTER_ALL
+from graphmem.times import EARLIEST
 
 _VERSIONS = 10
 """Versions read for each entity that the page has room for."""
@@ -61,7 +62,23 @@ class _Picker:
         prefixes = [slot_prefix(id, None) for id in ids]
         past = self._scan("lane", [(prefix, prefix + AFTER_ALL) for prefix in prefixes])
         past += self._scan("object_id", [(id, id + " ") for id in ids])
-        return [*_in_turns(current), *_in_turns(past)]
+        held = _in_turns(current)
+        if not thorough:
+            return [*held, *_in_turns(past)]
+        # A crowd of present facts must leave room for history, or the sliders have nothing to show.
+        first = held[: self._limit * 2 // 3]
+        earlier = _in_turns(self._before([row for row in first if row.subject_id in ids]))
+        spare = max(self._limit - 1 - len(held), self._limit // 4)
+        return [*first, *earlier[:spare], *held, *earlier, *_in_turns(past)]
+
+    def _before(self, rows: list[FactRow]) -> list[FactRow]:
+        """The values that came just before these, in their slots."""
+        ranges = sorted({(r.lane, EARLIEST, r.t_valid - 1) for r in rows if is_one(r.lane)})
+        ledger = self._view.ledger
+        found = ledger.store.series(
+            FactRow, ledger.namespace, ranges, limit=self._limit, backwards=True
+        )
+        return [row for row in found if row.created <= self._view.commit]
 
     def take(self, rows: Iterable[FactRow]) -> None:
         for row in rows:
@@ -104,6 +121,6 @@ class _Picker:
 def _in_turns(rows: list[FactRow]) -> list[FactRow]:
     """One of each predicate, then another of each, the latest first."""
     groups = defaultdict(list)
-    for row in sorted(rows, key=lambda row: (-row.t_valid, row.id)):
+    for row in sorted({row.id: row for row in rows}.values(), key=lambda r: (-r.t_valid, r.id)):
         groups[row.predicate].append(row)
     return [row for row in chain.from_iterable(zip_longest(*groups.values())) if row is not None]

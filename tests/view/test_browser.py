@@ -21,6 +21,14 @@ SWEEP = """() => {
   }));
 }"""
 
+OVERLAPS = """() => {
+  const boxes = [...document.querySelectorAll(".node rect, .edge text")]
+    .map((element) => element.getBoundingClientRect());
+  const meet = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 2
+    && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 2;
+  return boxes.filter((a, at) => boxes.slice(0, at).some((b) => meet(a, b))).length;
+}"""
+
 
 @pytest.fixture
 def story(mem):
@@ -91,6 +99,30 @@ def test_a_large_graph_is_drawn_in_part_and_says_so(mem, show):
     assert len(names) == 20
     assert "Oslo" in names
     assert "Only part" in page.inner_text("#note")
+
+
+@sqlite_only
+def test_no_label_lies_on_a_node_or_another_label_and_a_hidden_one_shows_when_chosen(mem, show):
+    mem.add_many(
+        {"subject": f"Person {n}", "predicate": "is_a_customer_of", "object": "Hub"}
+        for n in range(40)
+    )
+    page = show("Hub", "--limit", "41")
+    assert page.locator(".edge text:visible").count() > 5
+    assert page.evaluate(OVERLAPS) == 0
+    crowded = page.locator(".edge:has(.crowded)").first.get_attribute("data-fact")
+    page.locator(f".bar[data-fact='{crowded}']").click()
+    assert page.locator(".edge.chosen text").is_visible()
+
+
+@sqlite_only
+def test_the_slider_of_a_single_commit_goes_back_to_before_it(mem, show):
+    mem.add_fact("Ila", "works_at", "Corvo")
+    page = show("Ila")
+    assert page.inner_text("h2") == "What holds"
+    page.focus("#believed-at")
+    page.keyboard.press("Home")
+    assert page.inner_text("#believed-at-label") == "before any commit"
 
 
 @sqlite_only

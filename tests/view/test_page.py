@@ -35,6 +35,18 @@ def test_a_neighbourhood_stops_at_its_hops_and_at_literals(mem, write_page):
     assert not data(write_page())["partial"]
 
 
+def test_a_crowd_of_present_facts_leaves_room_for_the_latest_history(mem, write_page):
+    mem.define("contact", cardinality="one")
+    mem.add_many(
+        {"subject": "Hub", "predicate": "contact", "object": f"Kim {year}", "t_valid": f"{year}"}
+        for year in range(1950, 2020)
+    )
+    mem.add_many({"subject": f"P{n}", "predicate": "works_at", "object": "Hub"} for n in range(30))
+    shown = names(write_page("Hub", "--limit", "12"))
+    assert [name for name in shown if "Kim" in name] == [f"Kim {y}" for y in range(2016, 2020)]
+    assert len(shown) == 12
+
+
 def test_a_forgotten_fact_leaves_no_trace_in_any_version(open_memory, write_page):
     mem = open_memory(extractor=WordExtractor())
     mem.add("Ila lives_in Quillby; Ila works_at Corvo", at="2020-01-01")

@@ -3,18 +3,42 @@
 const nodes = layOut();
 const canvas = document.getElementById("graph");
 const KINDS = ["person", "organization", "place"];
-const bends = spreadParallelEdges();
+const LABEL_HEIGHT = 14;
+const LABEL_SHIFTS = [0, 0.08, -0.08, 0.16, -0.16, 0.24, -0.24, 0.32, -0.32];
+const DETOURS = [0, 40, -40, 70, -70, 100, -100];
+const bends = bendEdges();
+const labels = placeLabels();
 
-function spreadParallelEdges() {
+// Arrows between the same two nodes fan out, and one on its own goes around the nodes in its way.
+function bendEdges() {
   const spread = new Map();
   for (const pair of groupBy(data.facts, (fact) => [fact.subject, farNode(fact)].sort().join())) {
     const edges = groupBy(pair, tripleOf);
     edges.forEach(([fact], index) => {
       const side = fact.subject < farNode(fact) ? 1 : -1;
-      spread.set(tripleOf(fact), side * 56 * (index - (edges.length - 1) / 2));
+      const fanned = side * 56 * (index - (edges.length - 1) / 2);
+      spread.set(tripleOf(fact), edges.length > 1 ? fanned : detour(fact));
     });
   }
   return spread;
+}
+
+function detour(fact) {
+  const ends = [nodes.get(fact.subject), nodes.get(farNode(fact))];
+  const others = [...nodes.values()].filter((node) => !ends.includes(node));
+  const covers = (node, { x, y }) =>
+    Math.abs(node.x - x) < node.width / 2 + 4 && Math.abs(node.y - y) < NODE_HEIGHT / 2 + 4;
+  const isClear = (bend) => {
+    const curve = curveOf(fact, bend);
+    const points = Array.from({ length: 15 }, (_, step) => along(curve, (step + 1) / 16));
+    return !points.some((point) => others.some((node) => covers(node, point)));
+  };
+  return DETOURS.find(isClear) ?? 0;
+}
+
+function along([a, pull, b], t) {
+  const at = (axis) => (1 - t) ** 2 * a[axis] + 2 * t * (1 - t) * pull[axis] + t ** 2 * b[axis];
+  return { x: at("x"), y: at("y") };
 }
 
 // Where a line from the middle of a node towards a point leaves the node.
@@ -24,9 +48,8 @@ function rim(node, towards) {
   return { x: node.x + dx * part, y: node.y + dy * part };
 }
 
-function curveOf(fact) {
+function curveOf(fact, bend = bends.get(tripleOf(fact))) {
   const [from, to] = [nodes.get(fact.subject), nodes.get(farNode(fact))];
-  const bend = bends.get(tripleOf(fact));
   if (from === to) {
     const [x, y] = [from.x, from.y - NODE_HEIGHT / 2];
     return [{ x: x - 16, y }, { x, y: y - 70 - Math.abs(bend) }, { x: x + 16, y }];
@@ -37,16 +60,41 @@ function curveOf(fact) {
   return [rim(from, pull), pull, rim(to, pull)];
 }
 
+// Each label takes the first place on its arrow that no node or label has. If there is none, it
+// shows only while its arrow is pointed at or chosen. A rare predicate chooses before a common one.
+function placeLabels() {
+  const taken = [...nodes.values()].map((node) => ({ ...node, height: NODE_HEIGHT }));
+  const overlap = (a, b) =>
+    Math.abs(a.x - b.x) < (a.width + b.width) / 2 + 2 &&
+    Math.abs(a.y - b.y) < (a.height + b.height) / 2;
+  const edges = groupBy(data.facts, tripleOf).map(([fact]) => fact);
+  const kinds = groupBy(edges, (fact) => fact.predicate).sort((a, b) => a.length - b.length);
+  const placed = new Map();
+  for (const fact of kinds.flat()) {
+    const places = labelPlaces(fact);
+    const free = places.find((place) => !taken.some((other) => overlap(place, other)));
+    if (free) taken.push(free);
+    placed.set(tripleOf(fact), free ?? { ...places[0], crowded: true });
+  }
+  return placed;
+}
+
+function labelPlaces(fact) {
+  const curve = curveOf(fact);
+  const size = { width: edgeLabelWidth(fact), height: LABEL_HEIGHT };
+  // The label keeps away from the busier end.
+  const busier = nodes.get(fact.subject).near.size - nodes.get(farNode(fact)).near.size;
+  const middle = 0.5 + Math.max(-0.16, Math.min(0.16, busier * 0.012));
+  return LABEL_SHIFTS.map((shift) => ({ ...along(curve, middle + shift), ...size }));
+}
+
 function drawEdge(versions) {
   const holding = versions.find((fact) => standing(fact) === "holds");
   const fact = holding ?? versions.find((each) => each === state.chosen) ?? versions.at(-1);
   const [a, pull, b] = curveOf(fact);
   const d = `M${a.x},${a.y} Q${pull.x},${pull.y} ${b.x},${b.y}`;
   const turn = (Math.atan2(b.y - pull.y, b.x - pull.x) * 180) / Math.PI;
-  // The label keeps away from the busier end.
-  const busier = nodes.get(fact.subject).near.size - nodes.get(farNode(fact)).near.size;
-  const t = 0.5 + Math.max(-0.16, Math.min(0.16, busier * 0.012));
-  const along = (axis) => (1 - t) ** 2 * a[axis] + 2 * t * (1 - t) * pull[axis] + t ** 2 * b[axis];
+  const { x, y, crowded } = labels.get(tripleOf(fact));
   const edge = svg(
     "g",
     { class: `edge ${standing(fact)}` },
@@ -58,7 +106,7 @@ function drawEdge(versions) {
       d: "M1,0 L-9,-4.5 L-9,4.5 Z",
       transform: `translate(${b.x},${b.y}) rotate(${turn})`,
     }),
-    svg("text", { x: along("x"), y: along("y") }, shorten(spaced(fact.predicate))),
+    svg("text", { x, y, class: crowded ? "crowded" : "" }, edgeLabel(fact)),
   );
   return standFor(edge, fact);
 }

@@ -3,6 +3,7 @@
 const NODE_HEIGHT = 28;
 const EDGE_LENGTH = 135;
 const PANEL_SHAPE = 2.7;
+const PHONE_WIDTH = 520;
 const LABEL_LENGTH = 26;
 
 // Two things with the same value are not connected by it, so each gets its own copy.
@@ -14,22 +15,33 @@ function shorten(text) {
   return `${characters.slice(0, LABEL_LENGTH - 1).join("")}…`;
 }
 
+const ruler = document.createElement("canvas").getContext("2d");
+const FONT = getComputedStyle(document.body).fontFamily;
+
+function widthOf(text, pixels) {
+  ruler.font = `600 ${pixels}px ${FONT}`;
+  return ruler.measureText(text).width;
+}
+
+const edgeLabel = (fact) => shorten(spaced(fact.predicate));
+const edgeLabelWidth = (fact) => widthOf(edgeLabel(fact), 11.5);
+
+// A node's `near` has its neighbours, each with the width of the widest label between the two.
 function makeNodes() {
-  const ruler = document.createElement("canvas").getContext("2d");
-  ruler.font = `600 14px ${getComputedStyle(document.body).fontFamily}`;
   const nodes = new Map();
   const node = (key, id) => {
     if (!nodes.has(key)) {
       const label = shorten(nameOf(id));
-      nodes.set(key, { id, label, width: ruler.measureText(label).width + 26, near: new Set() });
+      nodes.set(key, { id, label, width: widthOf(label, 14) + 26, near: new Map() });
     }
     return nodes.get(key);
   };
   for (const id of data.centre) if (!data.entities[id].literal) node(id, id);
   for (const fact of data.facts) {
     const [from, to] = [node(fact.subject, fact.subject), node(farNode(fact), fact.object)];
-    from.near.add(to);
-    to.near.add(from);
+    const width = Math.max(from.near.get(to) ?? 0, edgeLabelWidth(fact));
+    from.near.set(to, width);
+    to.near.set(from, width);
   }
   return nodes;
 }
@@ -37,7 +49,7 @@ function makeNodes() {
 function hopsFrom(start) {
   const hops = new Map([[start, 0]]);
   for (const [node, count] of hops) {
-    for (const next of node.near) if (!hops.has(next)) hops.set(next, count + 1);
+    for (const next of node.near.keys()) if (!hops.has(next)) hops.set(next, count + 1);
   }
   return hops;
 }
@@ -48,7 +60,7 @@ function fanOut(nodes) {
   const visit = (node, hops) => {
     order.add(node);
     node.ring = hops.get(node);
-    const outward = [...node.near].filter((next) => hops.get(next) > node.ring);
+    const outward = [...node.near.keys()].filter((next) => hops.get(next) > node.ring);
     for (const next of outward) if (!order.has(next)) visit(next, hops);
   };
   for (const node of nodes) if (!order.has(node)) visit(node, hopsFrom(node));
@@ -95,14 +107,22 @@ function widen(nodes) {
   for (const node of nodes) node.x *= Math.min(Math.max(room, 1), 1.7);
 }
 
+// A phone is the other way round.
+function standUp(nodes) {
+  if (innerWidth > PHONE_WIDTH) return;
+  for (const node of nodes) [node.x, node.y] = [node.y, node.x * 0.6];
+}
+
 function separate(nodes) {
   for (let round = 0; round < 60; round++) {
     nodes.forEach((a, index) => {
       for (const b of nodes.slice(index + 1)) {
-        const acrossBy = (a.width + b.width) / 2 + 12 - Math.abs(a.x - b.x);
-        const downBy = NODE_HEIGHT + 10 - Math.abs(a.y - b.y);
+        // Neighbours leave room for an arrow and its label.
+        const [across, down] = a.near.has(b) ? [a.near.get(b) + 80, 52] : [12, 10];
+        const acrossBy = (a.width + b.width) / 2 + across - Math.abs(a.x - b.x);
+        const downBy = NODE_HEIGHT + down - Math.abs(a.y - b.y);
         if (acrossBy <= 0 || downBy <= 0) continue;
-        const [axis, by] = acrossBy < downBy ? ["x", acrossBy] : ["y", downBy];
+        const [axis, by] = acrossBy < downBy * 1.5 ? ["x", acrossBy] : ["y", downBy];
         const push = (a[axis] < b[axis] ? -by : by) / 2;
         a[axis] += push;
         b[axis] -= push;
@@ -113,6 +133,6 @@ function separate(nodes) {
 
 function layOut() {
   const nodes = makeNodes();
-  for (const step of [fanOut, relax, widen, separate]) step([...nodes.values()]);
+  for (const step of [fanOut, relax, widen, standUp, separate]) step([...nodes.values()]);
   return nodes;
 }

@@ -16,7 +16,8 @@ function draw() {
   const when = commit.number ? `commit ${commit.number} · ${stamp(commit)}` : "before any commit";
   setSlider(trueAt, state.time, (state.time === data.now ? "now · " : "") + stamp(time));
   setSlider(believedAt, data.commits.indexOf(commit), when);
-  byId("summary").textContent = `${holding.length} of ${facts.length} believed facts hold`;
+  const which = data.partial ? "facts shown" : "believed facts";
+  byId("summary").textContent = `${holding.length} of ${facts.length} ${which} hold`;
   drawGraph(facts);
   drawTimelines(facts);
   drawDetails(holding);

@@ -43,7 +43,8 @@ function rowOf(fact) {
 
 function drawBar(fact, level) {
   const other = nameOf(rowOf(fact).inward ? fact.subject : fact.object);
-  const bar = html("button", `bar ${standing(fact)}${fact.until === null ? " open" : ""}`, other);
+  const classes = `bar ${standing(fact)}${fact.until === null ? " open" : ""}`;
+  const bar = html("button", classes, html("span", "", other));
   bar.title = `${fact.text} (${validity(fact)})`;
   bar.style.left = `${places[fact.from]}%`;
   bar.style.width = `${(fact.until === null ? 100 : places[fact.until]) - places[fact.from]}%`;
@@ -84,11 +85,11 @@ function rowOrder([a], [b]) {
 
 function drawTimelines(facts) {
   const rows = groupBy(facts, (fact) => JSON.stringify(rowOf(fact))).sort(rowOrder);
-  const labels = parseFloat(getComputedStyle(timelines).getPropertyValue("--labels"));
+  const names = parseFloat(getComputedStyle(timelines).getPropertyValue("--labels"));
   const scrolled = timelines.scrollTop;
   timelines.style.setProperty("--cursor", `${places[state.time]}%`);
   timelines.replaceChildren(
-    drawAxis(timelines.clientWidth - labels - 32),
+    drawAxis(timelines.clientWidth - names - 32),
     ...(rows.length ? rows.map(drawRow) : [html("p", "hint", "No facts.")]),
   );
   timelines.scrollTop = scrolled;
