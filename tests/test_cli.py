@@ -1,5 +1,6 @@
 """The command mirrors the library."""
 
+import io
 import json
 import socket
 import subprocess
@@ -97,6 +98,14 @@ def test_a_mistyped_namespace_is_pointed_out(cli, mem):
     mem.add_fact("Pia", "owns", "Skiff")
     assert cli("facts", "Bo").err == ""
     assert "is empty" in cli("facts", "--namespace", f"{mem.namespace}x").err
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_piped_text_is_read_in_its_own_encoding(run_cli, sqlite_place, monkeypatch, encoding):
+    store = ("--store", sqlite_place.address)
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO("Hi, Zoë!".encode(encoding))))
+    run_cli("add", "-", "--id", "hi", *store)
+    assert run_cli("episode", "hi", "--json", *store).json["text"] == "Hi, Zoë!"
 
 
 def test_stored_text_is_neither_markup_nor_a_terminal_command(run_cli, sqlite_place):

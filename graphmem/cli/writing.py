@@ -15,6 +15,8 @@ from graphmem.cli.common import (
     signature_options,
 )
 from graphmem.cli.output import Output
+from graphmem.errors import InvalidInput
+from graphmem.importing import encoding
 from graphmem.memory import Memory
 from graphmem.model import Cardinality
 
@@ -42,8 +44,20 @@ def define(memory: Memory, out: Output, predicate: str, cardinality: Cardinality
 def add(memory: Memory, out: Output, text: str, **given: Any) -> None:
     """Store a text and the facts in it. With - the text is standard input."""
     if text == "-":
-        text = sys.stdin.read(limits.EPISODE_CHARACTERS + 1)
+        text = _piped_text()
     out.receipt(memory.add(text, **given))
+
+
+def _piped_text() -> str:
+    """In the encodings that an import detects."""
+    most = 4 * (limits.EPISODE_CHARACTERS + 2)
+    data = sys.stdin.buffer.read(most)
+    if len(data) == most:
+        raise InvalidInput(f"the text has over {limits.EPISODE_CHARACTERS:,} characters, the limit")
+    try:
+        return data.decode(encoding.detect(iter([data]))).removeprefix("\ufeff")
+    except (InvalidInput, UnicodeError):
+        raise InvalidInput("standard input is not text in UTF-8, UTF-16 or Windows-1252") from None
 
 
 @command("add-fact", create=True)

@@ -119,6 +119,13 @@ def test_a_first_fact_that_is_too_long_costs_the_rest_neither_notice_nor_citatio
     assert "[boat]" in block
 
 
+def test_a_cut_passage_keeps_the_sentence_that_matched(local):
+    local.add("We went through the agenda once more. " * 15 + "The door code is 4711. Thanks all.")
+    found = local.recall("door code")
+    assert '"…The door code is 4711. Thanks all."' in found.context(max_tokens=200)
+    assert "…" not in found.context()
+
+
 def test_a_counter_that_returns_no_number_is_refused(local):
     local.add("A note")
     with pytest.raises(InvalidInput, match="count_tokens"):
