@@ -26,10 +26,10 @@ OverviewFacts = Callable[[View, Recall], list[str] | None]
 class Pattern(NamedTuple):
     """What `facts` was asked for."""
 
-    subject: object
+    subject: str | None
     predicate: str | None
     object: object
-    about: object
+    about: str | None
 
 
 class Facts(list[Fact]):
