@@ -13,7 +13,7 @@ from graphmem.derive.reads import Ground, Pattern
 from graphmem.derive.records import Action, BeliefChange, Summary
 from graphmem.derive.wording import Wording
 from graphmem.errors import GraphmemError, StaleBelief
-from graphmem.graph import records
+from graphmem.graph import queries, records
 from graphmem.graph.commit import Commit
 from graphmem.graph.ledger import Ledger
 from graphmem.graph.view import View
@@ -98,15 +98,8 @@ def _then(view: View, ground: Ground) -> View:
 
 def _matching(view: View, pattern: Pattern) -> list[FactRow]:
     """What `facts` would return now."""
-    subjects, objects, either = (
-        None if name is None else [row.id for row in view.entities(checks.name(name, "a name"))]
-        for name in (pattern.subject, pattern.object, pattern.about)
-    )
     predicate = None if pattern.predicate is None else checks.predicate(pattern.predicate)
-    if either is not None and subjects is None and objects is None:
-        return view.around(either, predicate=predicate)
-    rows = view.rows(subject_ids=subjects, object_ids=objects, predicate=predicate)
-    return [r for r in rows if either is None or r.subject_id in either or r.object_id in either]
+    return queries.matching(view, (pattern.subject, pattern.object, pattern.about), predicate)
 
 
 def _added(view: View, rows: Iterable[FactRow]) -> Iterator[BeliefChange]:

@@ -30,16 +30,22 @@ def facts(
         if found is not None:
             return found
     view = open_view(ledger, as_of, believed_at)
+    return view.facts(matching(view, names, predicate))
+
+
+def matching(
+    view: View, names: tuple[object, object, object], predicate: str | None
+) -> list[FactRow]:
     subject_ids, object_ids, about_ids = (
         None if name is None else [row.id for row in view.entities(checks.name(name, what))]
         for name, what in zip(names, ("subject", "object", "about"), strict=True)
     )
     if about_ids is not None and subject_ids is None and object_ids is None:
-        return view.facts(view.around(about_ids, predicate=predicate))
+        return view.around(about_ids, predicate=predicate)
     rows = view.rows(subject_ids=subject_ids, object_ids=object_ids, predicate=predicate)
     if about_ids is not None:
         rows = [row for row in rows if row.subject_id in about_ids or row.object_id in about_ids]
-    return view.facts(rows)
+    return rows
 
 
 def _point_read(

@@ -50,11 +50,11 @@ def render(recall: Recall, max_tokens: int, count_tokens: Callable[[str], int] |
     if not items:
         return ""
     full = [f"<memory {_when(recall, zone)}>", _NOTICE]
-    # The frame gives way to the first item only: a lesser one alone would pass for the answer.
+    # The frame gives way only to the pins or the best item: a lesser one would pass for the answer.
+    leading = len(recall.pinned) or 1
     frames = (_Block(header, budget, count) for header in (full, ["<memory>"], []))
-    fitting = (block for block in frames if block.add(items[0]) and block.text())
-    block = next(fitting, None) or _Block(full, budget, count)
-    for item in items[1:]:
+    block = max(frames, key=lambda b: sum(map(b.add, items[:leading])) * bool(b.text()))
+    for item in items[leading:]:
         block.add(item)
     return block.text()
 

@@ -22,7 +22,9 @@ from graphmem.transfer.loading import dump
 def export_to(ledger: Ledger, path: Path, overwrite: bool) -> None:
     """The file appears whole or not at all, and only its owner can read it."""
     if path.exists() and not overwrite:
-        raise InvalidInput(f"{path} exists; choose another name, or allow overwriting")
+        raise InvalidInput(
+            f"{path} exists; choose another name, or pass --overwrite (overwrite=True in Python)"
+        )
     if os.path.realpath(path) == os.path.realpath(ledger.store.address):
         raise InvalidInput(f"{path} is the store itself; choose another name")
     name = path.name.lower()

@@ -105,6 +105,7 @@ def test_a_closed_memory_says_so(mem):
         ({"store": "a\ud800b"}, "file path"),
         ({"store": "postgres://127.0.0.1/db"}, "no store has the scheme"),
         ({"store": "bolt://127.0.0.1:port"}, "not a Neo4j address"),
+        ({"store": "bolt://:1"}, "needs a host"),
         ({"namespace": ""}, "namespace is empty"),
         ({"namespace": "a\x1fb"}, "control characters"),
         ({"timezone": "Mars/Olympus"}, "unknown timezone"),

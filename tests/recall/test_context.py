@@ -142,6 +142,14 @@ def test_the_default_count_is_not_below_a_real_tokenizer_s():
         assert len(encoded.ids) - 2 <= most_tokens(text), text
 
 
+def test_the_frame_gives_way_to_a_second_pin(local):
+    for text in ("Never promise a refund without asking the account owner first.", "Be very brief"):
+        local.pin(local.add(text).episode_id)
+    found = local.recall("refund")
+    budget = len(found.context(count_tokens=len)) - 10
+    assert "Be very brief" in found.context(max_tokens=budget, count_tokens=len)
+
+
 def test_pins_lead_any_context_and_follow_their_slot(mem):
     home = mem.add_fact("Pia", "lives_in", "Oslo", t_valid="2020").opened[0]
     rule = mem.add("Always answer briefly", id="rule")

@@ -32,7 +32,10 @@ class Connection:
         self.address = address.partition("?")[0]
         self._database = database or os.environ.get("NEO4J_DATABASE") or None
         try:
-            urlsplit(address).port  # noqa: B018 - raises on a port that is no number
+            parts = urlsplit(address)
+            # The driver would take localhost, as when a variable for the host was left unset.
+            if not parts.hostname or parts.port == 0:
+                raise ValueError("it needs a host, and any port must be above 0")
             self._driver = neo4j.GraphDatabase.driver(
                 address,
                 auth=tuple(auth) if auth else None,  # type: ignore[arg-type]
