@@ -2,6 +2,10 @@
 
 from datetime import datetime
 
+from graphmem.answer.edges import Edges
+from graphmem.answer.fit import Fitter
+from graphmem.answer.gist import Gist
+from graphmem.answer.matching import Matcher
 from graphmem.answer.meaning import Meanings
 from graphmem.answer.mentions import Mention, find_mentions
 from graphmem.answer.question import read_question
@@ -18,6 +22,8 @@ from graphmem.times import micros, moment, optional_moment
 
 _WORDS = 24
 """Content words. The work grows fast with them, and four hops need far fewer."""
+_STRAINED = 1.0
+"""A hop that costs this much has swallowed a word that may have named another."""
 
 
 class Answerer:
@@ -40,7 +46,8 @@ class Answerer:
             for instant in instants:
                 if trails := self._trails(view._replace(as_of=instant), question, mention, dates):
                     found.append((trails, instant if timed or dates else None))
-                    break
+                    if not trails[0].loose:
+                        break
         if not found:
             return None
         (best, *rest), as_of = min(found, key=lambda each: each[0][0].rank)
@@ -62,7 +69,15 @@ class Answerer:
         vocabulary = self._vocabulary
         if vocabulary is None or vocabulary.catalog.all(PREDICATE) != view.catalog.all(PREDICATE):
             vocabulary = self._vocabulary = Vocabulary(self._ontology, view.catalog)
-        return Search(view, question, self._meanings, vocabulary).run(mention.entities)
+        matcher = Matcher(question, self._meanings, vocabulary.verbs)
+        edges = Edges(view, question, matcher, vocabulary)
+        fitter = Fitter(question, matcher, vocabulary)
+        close = Search(question, edges, fitter).run(mention.entities)
+        if close and close[0].strain < _STRAINED:
+            return close
+        loose = Gist(question, edges, matcher, fitter, vocabulary).run(mention.entities)
+        longer = loose and (not close or len(loose[0].rows) > len(close[0].rows))
+        return loose if longer else close
 
 
 def _periods(view: View, question: str) -> list[Period]:

@@ -3,7 +3,7 @@
 
 classes:
   determiners: the a an this these those its his her their our my your any some
-  prepositions: of in at on for to from with by into under within about as over through upon
+  prepositions: of in at on for to from with by into under within about as over through upon among
   # Prepositions that change what a verb means.
   telling: under with as on
   be: is are was were be been being am
@@ -20,6 +20,8 @@ classes:
   refused: >-
     not never no nor without except why former formerly previous previously ex earlier before after
     until next oldest youngest newest biggest largest smallest best worst fewest than
+  # What follows one of these and "to" need not be so: "hopes to live".
+  unreal: want wish hope plan intend try refuse fail pretend like
   # Verbs that often only carry another word: "holds the title", "plays a role".
   light: >-
     hold serve act belong associate affiliate relate connect link know call name consider recognize
@@ -27,7 +29,7 @@ classes:
     practise practice spend use fall
   # These add little to the word beside them.
   hedges: >-
-    responsible first originally original initially officially official professionally professional
+    responsible top first originally original initially officially official professionally professional
     primary main type types kind kinds sort form many part member according
   # Before a bare "of" they add nothing: "the post of treasurer".
   offices: position post role title office rank
@@ -35,6 +37,8 @@ classes:
   doers: boss ceo chief head lead
   # They name a relation, and say that it leads to a place.
   places: birthplace hometown origin
+  # Before a noun of place they say only that it is someone's: "home country".
+  native: home native own
   # A predicate with one of these puts its subject in a class.
   classifying: associate type kind category class genre breed species model position
   continents: africa antarctica asia europe north_america south_america oceania

@@ -5,7 +5,7 @@ description of one of its ends. What stays unexplained is a part of the question
 does not answer.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from math import inf
 from typing import NamedTuple
 
@@ -38,9 +38,9 @@ _INHERITED = 0.5
 _EXPLAINED = 0.4
 _WHOLE = 0.65
 _FATAL = 2.0
-_CONTINENT = 2
+CONTINENT = 2
 _SORTS = ("person", "organization", "place", VALUE)
-_ADJECTIVES = ("al", "ic", "ous", "ant", "ive", "ble")
+ADJECTIVES = ("al", "ic", "ous", "ant", "ive", "ble")
 
 
 def budget(hops: int) -> float:
@@ -77,21 +77,18 @@ class Fitter:
         self._past_subject = question.asks_past_its_subject
         self._sorts: dict[tuple[int, str, bool, str], float] = {}
 
-    def learn(self, entities: Iterable[EntityRow]) -> None:
-        self._matcher.learn(["city", "country", *(entity.name for entity in entities)])
-
     def cost(self, hop: Hop, words: Sequence[Word], *, last: bool) -> float:
         if not words:
-            return _INHERITED if _is_classifying(hop) else inf
-        nouns = {word.phrase for word in words if _makes_a_hop(word)}
-        subject = any(_makes_a_hop(word) and not word.asked for word in words)
+            return _INHERITED if is_classifying(hop) else inf
+        nouns = {word.phrase for word in words if makes_a_hop(word)}
+        subject = any(makes_a_hop(word) and not word.asked for word in words)
         if len(nouns) > 1 or (last and subject and self._past_subject):
             return inf
         # In "Who manages Ila's manager?" the noun is one hop, so the verb must be another.
         cues = [w for w in words if w.text != "where" and not _is_second_cue(w, nouns)]
         match = self._matcher.match(hop.relation, hop.forward, cues)
-        support = max(match.support, *(self._implied(word, hop) for word in words))
-        if support < NAMES_A_HOP or _misplaced(match, hop):
+        support = max(match.support, *(self.implied(word, hop) for word in words))
+        if support < NAMES_A_HOP or misplaced(match, hop):
             return inf
         if match.cue is None:
             match = match._replace(support=support)
@@ -106,13 +103,13 @@ class Fitter:
             credit = max(credits.get(at, 0.0) for at in word.alternatives)
             weight = self._weight(word, hop, match, words)
             cost += (1 - credit) * (min(weight, 1.0) if credit >= _EXPLAINED else weight)
-        return cost + (self._wrong_answer(hop) if last else 0.0)
+        return cost + (self.wrong_answer(hop) if last else 0.0)
 
-    def _implied(self, word: Word, hop: Hop) -> float:
+    def implied(self, word: Word, hop: Hop) -> float:
         """A hop may be named only by where it leads: "Which city is Ila in?"."""
         if word.text == "where":
             return 0.6 * (hop.locates and not self._past_subject)
-        if word.verb or word.describes or not hop.forward or self._sort(word, hop) < 0.7:
+        if word.verb or word.describes or not hop.forward or self.sort(word, hop) < 0.7:
             return 0.0
         if kind_named(word.text) == "any":
             return 0.0
@@ -121,7 +118,9 @@ class Fitter:
 
     def _credit(self, word: Word, hop: Hop, match: Match, has_noun: bool) -> float:
         if word.text == "where":
-            return _answers_where(hop, has_noun)
+            return answers_where(hop, has_noun)
+        if place_size(word.text) == CONTINENT and not hop.locates:
+            return self.sort(word, hop)
         credit = match.credits.get(word.at, 0.0)
         if word.verb:
             return credit
@@ -131,10 +130,10 @@ class Fitter:
         if cue and not word.relational:
             credit = max(credit, 0.7 * ramp(self._matcher.cosine(word.text, cue.text), 0.25, 0.55))
         if place_size(word.text) is not None and "place" in hop.far_kinds and credit < 0.9:
-            return self._sort(word, hop)
-        return max(credit, self._sort(word, hop), _in_name(word, hop))
+            return self.sort(word, hop)
+        return max(credit, self.sort(word, hop), _in_name(word, hop))
 
-    def _sort(self, word: Word, hop: Hop) -> float:
+    def sort(self, word: Word, hop: Hop) -> float:
         """How well a noun describes the far end."""
         key = word.at, hop.relation.name, hop.forward, hop.far.id
         if key not in self._sorts:
@@ -153,20 +152,20 @@ class Fitter:
         if (size := place_size(word.text)) is not None and (kinds or hop.relation.placed):
             if size == self._size(hop.far):
                 return 0.95
-            return 0.0 if size == _CONTINENT else 0.45
+            return 0.0 if size == CONTINENT else 0.45
         return 0.7 + 0.2 * close if kinds or kind == "any" else 0.3 + 0.4 * close
 
     def _size(self, place: EntityRow) -> int:
         """As `place_size`. It is a guess from the name, so it only ever tips a choice."""
         if among(place.name.casefold().replace(" ", "_"), "continents"):
-            return _CONTINENT
+            return CONTINENT
         self._matcher.learn([place.name])
         country, city = (self._matcher.cosine(noun, place.name) for noun in ("country", "city"))
         return int(country - city > 0.07)
 
     def _weight(self, word: Word, hop: Hop, match: Match, words: Sequence[Word]) -> float:
         """The cost of leaving a word wholly unexplained."""
-        if word.text == "where":
+        if word.text == "where" or place_size(word.text) == CONTINENT:
             return _FATAL
         if word.verb:
             return self._verb_weight(word, hop, match)
@@ -178,7 +177,7 @@ class Fitter:
             return _FATAL  # The "billing contact" is not the "account contact".
         if self._vocabulary.kind(word.text):
             named = match.cue is not None and match.cue.phrase == word.phrase
-            decisive = (word.relational or word.asked or named) and self._sort(word, hop) == 0
+            decisive = (word.relational or word.asked or named) and self.sort(word, hop) == 0
             return _FATAL if decisive else 0.5
         return self._noun_weight(word, hop, match, words)
 
@@ -188,10 +187,12 @@ class Fitter:
         plain = match.cue is not None and not known
         if after and is_vague(after.text) and (plain or not word.relational):
             return 0.4  # "the political body"
-        if after and word.text.endswith(_ADJECTIVES) and not word.relational:
+        if after and word.text.endswith(ADJECTIVES) and not word.relational:
             return 0.4
         if word.asked:
-            return _FATAL if hop.far_kinds else 0.6
+            # "How old is Sam's wife?" does not ask who she is.
+            beyond = known and match.cue is not None and makes_a_hop(match.cue)
+            return _FATAL if hop.far_kinds or beyond else 0.6
         if word.relational or (known and (is_doer(word.text) or match.support < _WHOLE)):
             return _FATAL
         return 0.8 if known else 0.5
@@ -207,12 +208,12 @@ class Fitter:
         if (cue := match.cue) is None:
             linking = match.support >= _WHOLE
         else:
-            linking = not (_is_full_verb(cue) or _makes_a_hop(cue))
+            linking = not (is_full_verb(cue) or makes_a_hop(cue) or kind_named(cue.text))
         if not linking:
             return _FATAL
         return 1.0 if self._vocabulary.names_a_relation(word.text) else 0.5
 
-    def _wrong_answer(self, hop: Hop) -> float:
+    def wrong_answer(self, hop: Hop) -> float:
         """The cost of an answer that is not the sort of thing that was asked for."""
         asking = self._question.asking
         counts = asking == "how" and not {"many", "much"}.isdisjoint(self._question.tokens)
@@ -223,11 +224,11 @@ class Fitter:
         return 0.0
 
 
-def _makes_a_hop(word: Word) -> bool:
+def makes_a_hop(word: Word) -> bool:
     return word.relational and not is_vague(word.text)
 
 
-def _is_full_verb(word: Word) -> bool:
+def is_full_verb(word: Word) -> bool:
     return word.verb and not is_light(word.text)
 
 
@@ -238,13 +239,13 @@ def _is_second_cue(word: Word, nouns: set[int]) -> bool:
     return word.verb or word.at < min(nouns)
 
 
-def _misplaced(match: Match, hop: Hop) -> bool:
+def misplaced(match: Match, hop: Hop) -> bool:
     """A "birthplace" is where something was founded, not who founded it."""
     placing = match.cue is not None and among(match.cue.text, "places")
     return placing and hop.forward and not (hop.relation.placed or "place" in hop.far_kinds)
 
 
-def _is_classifying(hop: Hop) -> bool:
+def is_classifying(hop: Hop) -> bool:
     """Whether the hop leads to a class, such as a breed, whose facts its members inherit.
 
     Only such a hop may go unsaid. Any other would let a manager's home answer for Ila's.
@@ -252,7 +253,7 @@ def _is_classifying(hop: Hop) -> bool:
     return hop.forward and hop.relation.classifies and hop.far.name.split()[-1].islower()
 
 
-def _answers_where(hop: Hop, has_noun: bool) -> float:
+def answers_where(hop: Hop, has_noun: bool) -> float:
     if "place" in hop.far_kinds or hop.locates:
         return 1.0
     # "Where does Ila work?" is answered by her employer; "Where is her employer?" is not.

@@ -21,6 +21,8 @@ _RUN_TOKENS = 4
 _NOUN_ROLES = (Role.OWNER, Role.HOLDER)
 _AS_VERB = {Role.OWNER: Role.DONE, Role.HOLDER: Role.DOER}
 
+Idioms = dict[tuple[int, ...], str]
+
 
 class Match(NamedTuple):
     support: float
@@ -43,7 +45,7 @@ class Matcher:
         self._words = [word for word in question.words if word.text != "where"]
         self._runs = _runs(question)
         self._vectors: Vectors = {}
-        self._matches: dict[tuple[str, tuple[int, ...]], dict[bool, Match]] = {}
+        self._matches: dict[tuple[str, tuple[Word, ...]], dict[bool, Match]] = {}
         self._alike: dict[tuple[str, str], float] = {}
         self._relevance: dict[str, float] = {}
         self.learn([*(word.text for word in question.words), *self._runs.values()])
@@ -63,7 +65,9 @@ class Matcher:
     def relevance(self, relation: Relation) -> float:
         """How well any part of the question could name the relation."""
         if relation.name not in self._relevance:
-            found = (self._cover(wording, self._words) for wording in relation.wordings)
+            found = (
+                self._cover(wording, self._words, self._idioms) for wording in relation.wordings
+            )
             self._relevance[relation.name] = max((match.support for match in found), default=0.0)
         return self._relevance[relation.name]
 
@@ -75,13 +79,18 @@ class Matcher:
     def match(self, relation: Relation, forward: bool, words: Sequence[Word]) -> Match:
         if not words or self.relevance(relation) < NAMES_A_HOP:
             return NO_MATCH
-        key = relation.name, tuple(word.at for word in words)
+        key = relation.name, tuple(words)
         if key not in self._matches:
-            covers = [(wording, self._cover(wording, words)) for wording in relation.wordings]
+            # A hop has one verb: "visited the firm" is no way of saying the "works" beside it.
+            verbs = {word.at for word in words if word.verb and not is_vague(word.text)}
+            idioms = {run: meant for run, meant in self._idioms.items() if verbs <= set(run)}
+            covers = [
+                (wording, self._cover(wording, words, idioms)) for wording in relation.wordings
+            ]
             self._matches[key] = {way: _directed(relation, covers, way) for way in (True, False)}
         return self._matches[key][forward]
 
-    def _read_idioms(self, predicates: Sequence[str]) -> dict[tuple[int, ...], str]:
+    def _read_idioms(self, predicates: Sequence[str]) -> Idioms:
         """For each run, the predicate that it is nearest to, if it is near any."""
         self.learn(predicates)
         idioms = {}
@@ -91,7 +100,7 @@ class Matcher:
                 idioms[run] = nearest
         return idioms
 
-    def _cover(self, wording: Wording, words: Sequence[Word]) -> Match:
+    def _cover(self, wording: Wording, words: Sequence[Word], idioms: Idioms) -> Match:
         """How much of a wording the words say, whatever the direction."""
         if not words:
             return NO_MATCH
@@ -99,7 +108,7 @@ class Matcher:
         credits = {word.at: max(row[i] for row in table) for i, word in enumerate(words)}
         weights = _weights(wording)
         support = sum(w * max(row) for w, row in zip(weights, table, strict=True)) / sum(weights)
-        for run, meant in self._idioms.items():
+        for run, meant in idioms.items():
             if _says(meant, wording) and all(credits.get(at, 1.0) < 0.8 for at in run):
                 support = max(support, 0.6)
                 credits |= dict.fromkeys(run, _GUESSED)
@@ -131,10 +140,11 @@ def _runs(question: Question) -> dict[tuple[int, ...], str]:
     for side in (question.left[::-1], question.right):
         for index, first in enumerate(side):
             for end in range(index + 1, len(side)) if first.verb else ():
-                if side[end].verb or side[end].relational or side[end].at - first.at >= _RUN_TOKENS:
+                word = side[end]
+                if word.verb or word.relational or word.proper or word.at - first.at >= _RUN_TOKENS:
                     break
-                text = " ".join(question.tokens[first.at : side[end].at + 1])
-                runs[tuple(word.at for word in side[index : end + 1])] = text
+                text = " ".join(question.tokens[first.at : word.at + 1])
+                runs[tuple(each.at for each in side[index : end + 1])] = text
     return runs
 
 
@@ -163,7 +173,7 @@ def _directed(relation: Relation, covers: list[tuple[Wording, Match]], forward: 
     closest = [(w, m, m.cue) for w, m in covers if m.support >= best - 0.11 and m.cue]
     same_sort = [(w, m, cue) for w, m, cue in closest if cue.verb != (w.subject in _NOUN_ROLES)]
     support, cue = max(
-        (match.support * (1.0 if relation.mutual else _agreement(cue, wording, forward)), cue.at)
+        (match.support * (1.0 if relation.mutual else agreement(cue, wording, forward)), cue.at)
         for wording, match, cue in same_sort or closest
     )
     if support < NAMES_A_HOP:
@@ -175,7 +185,7 @@ def _directed(relation: Relation, covers: list[tuple[Wording, Match]], forward: 
     return Match(support, credits, next(word for _, _, word in closest if word.at == cue))
 
 
-def _agreement(cue: Word, wording: Wording, forward: bool) -> float:
+def agreement(cue: Word, wording: Wording, forward: bool) -> float:
     """Whether the known end plays the same part in the question as in the wording."""
     near, far = (wording.subject, wording.object)[:: 1 if forward else -1]
     role, term = cue.role, wording.terms[-1]

@@ -6,9 +6,10 @@ those of the hop before. So a word's side and its neighbours say enough, and no 
 
 from collections.abc import Sequence
 from enum import Enum
+from itertools import pairwise
 from typing import NamedTuple
 
-from graphmem.answer.english import among, english, is_past, kind_named, phrasal
+from graphmem.answer.english import among, english, inflects, is_past, kind_named, phrasal
 from graphmem.answer.mentions import tokenize
 
 _NAME = "\0"
@@ -61,9 +62,14 @@ class Question(NamedTuple):
         return [*reversed(self.left), *self.right]
 
     @property
+    def centre(self) -> int:
+        """The name's place among the tokens."""
+        return self.tokens.index(_NAME)
+
+    @property
     def asks_past_its_subject(self) -> bool:
         """As "What does Ila's manager play?" does: the manager cannot be the answer."""
-        before = self.tokens[: self.tokens.index(_NAME)]
+        before = self.tokens[: self.centre]
         first = next((t for t in before if among(t, "do") or among(t, "be")), "")
         return first in ("do", "does", "did")
 
@@ -74,6 +80,8 @@ def read_question(
     """None if no path could answer it: it denies, compares, or wants a yes or a no."""
     tokens, proper = _tokens(text, name, dates)
     if any(among(token, "refused") or token.endswith("n't") for token in tokens):
+        return None
+    if _is_unreal(tokens):
         return None
     asking = next((at for at, token in enumerate(tokens) if among(token, "asking")), None)
     if (among(tokens[0], "be") or among(tokens[0], "do")) and tokens[1:2] != ["you"]:
@@ -109,11 +117,21 @@ def _tokens(
             tokens.append(_OWNS)
         elif word == "found" and tokens and among(tokens[-1], "be"):
             tokens.append("located")
+        elif tokens[-1:] == ["best"] and is_past(word):
+            tokens[-1] = word  # "Best known" compares nothing that a path could.
         elif word not in _QUOTES and word not in "-.?!":
             if tokens and token.text.istitle():
                 proper.add(len(tokens))
             tokens.append(word)
     return tokens, proper
+
+
+def _is_unreal(tokens: list[str]) -> bool:
+    """As "hopes to live" and "used to live" are, but not "is used to write"."""
+    verbs = [word for word, after in pairwise(tokens) if after == "to"]
+    passive = any(among(token, "be") for token in tokens)
+    habit = ("used" in verbs and not passive) or ("use" in verbs and "did" in tokens)
+    return habit or any(inflects(verb, "unreal") for verb in verbs)
 
 
 def _is_content(token: str) -> bool:
@@ -194,6 +212,9 @@ class _Grammar:
             # "Which team employs Ila?", but "the TV series Fargo".
             articled = among(self._opener(at), "determiners")
             return not (articled or among(after, "be") or among(after, "do"))
+        if word.endswith("s") and inflects(word, "light") and at > self._centre:
+            # "the town where Ila's son spends the summer"
+            return not {"where", "that", "which"}.isdisjoint(self._tokens[1 : self._centre])
         waiting = any(among(token, "do") for token in self._tokens[: self._centre])
         # In "What is Ila's son afraid of?" the adjective does a verb's work.
         waiting |= (
@@ -201,6 +222,7 @@ class _Grammar:
             and at + 2 == len(self._tokens)
             and self._opener(at) == _OWNS
         )
+        waiting &= self._opener(at) not in ("his", "her", "their")
         return at > self._centre and waiting and not _is_content(after)
 
     def _opener(self, at: int) -> str:
@@ -286,6 +308,9 @@ class _Grammar:
         stated = among(self._token(first - 2), "be") and not among(subject, "asking")
         inverted = among(self._token(self._centre - 1), "be")
         stranded = among(after, "prepositions") and not self._token(last + 2)
-        if (stated and last + 1 not in self._verbs) or (inverted and stranded):
+        # "Of which club is Dana's son a member?"
+        fronted = among(self._token(0), "prepositions") and self._token(first - 1) in ("a", "an")
+        fronted &= not after and first - 2 not in self._verbs
+        if fronted or (stated and last + 1 not in self._verbs) or (inverted and stranded):
             return Role.HOLDER
         return Role.HOLDER if first - 2 == self._centre and inverted else Role.OWNER

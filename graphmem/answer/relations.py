@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from graphmem.answer.english import (
@@ -22,6 +23,7 @@ from graphmem.ontology import Ontology, Predicate
 _WORD = re.compile(r"[^\W_]+")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _AGENTS = ("person", "organization")
+_RIVALS = 500
 _ASIDE = re.compile(r"\(.*?\)")
 
 
@@ -68,6 +70,19 @@ class Vocabulary:
             self._relations[predicate] = _describe(definition, self._ontology)
         return self._relations[predicate]
 
+    @cached_property
+    def rivals(self) -> list[Relation]:
+        """What else a phrase could mean: the ontology's predicates, and the namespace's."""
+        own = sorted(definition.name for definition in self.catalog.definitions())[:_RIVALS]
+        names = dict.fromkeys([*(predicate.name for predicate in self._ontology), *own])
+        return [self.relation(name) for name in names]
+
+    @cached_property
+    def compounds(self) -> set[tuple[str, ...]]:
+        """The predicates' names of two words, such as "head of sales"."""
+        own = (w for relation in self.rivals for w in relation.wordings if w.own)
+        return {wording.terms for wording in own if len(wording.terms) == 2}
+
     def names_a_relation(self, word: str) -> bool:
         return stem(word) in self._stems or bool(senses(word))
 
@@ -94,18 +109,25 @@ def _describe(definition: Definition, ontology: Ontology) -> Relation:
             wordings += _between(_words(said), not inverse)
     if len(name) == 1 and kind_named(name[0]) == "place":
         wordings += [w for said in english().whereabouts for w in _between(_words(said), False)]
-    object_kind = object_kind or (kind_named(name[-1]) if name else None)
+    object_kind = object_kind or _kind_at_end(name)
     forward = [w.text for w in wordings if w.object is Role.OBLIQUE]
+    mutual = any(inflects(term, "mutual") for term in own) or name[-1:] == ["with"]
     return Relation(
         definition.name,
         tuple(dict.fromkeys(wordings)),
         (subject_kind,) if subject_kind else (),
         (object_kind,) if object_kind else _AGENTS if name[-1:] == ["by"] else (),
-        mutual=any(inflects(term, "mutual") for term in own) or name[-1:] == ["with"],
+        mutual=mutual,
         locates=name in (["in"], ["is", "in"]) or any(inflects(t, "locating") for t in own[:1]),
-        placed=any(text.endswith((" in", " at", " from", " to")) for text in forward),
+        placed=not mutual
+        and any(text.endswith((" in", " at", " from", " to")) for text in forward),
         classifies=name == ["is", "a"] or any(inflects(term, "classifying") for term in own),
     )
+
+
+def _kind_at_end(words: list[str]) -> str | None:
+    """`birth_city` leads to a city, but `head_of_school` does not lead to a school."""
+    return kind_named(words[-1]) if words and words[-2:-1] != ["of"] else None
 
 
 def _is_verb(words: list[str]) -> bool:
@@ -126,7 +148,7 @@ def _models(name: str, words: list[str], ontology: Ontology) -> list[tuple[Predi
     noun = said.removeprefix("has ")
     # A bare noun names the object: `employer` reads "the object is the employer of the subject".
     tries = [(said, False), (f"{noun} of", True)]
-    if len(words) > 1 and kind_named(words[-1]):
+    if len(words) > 1 and _kind_at_end(words):
         tries += [(" ".join(words[:-1]) + ending, False) for ending in ("", " in", " at")]
     for wording, flipped in tries:
         if readings := ontology.lookup(wording):

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from graphmem import InvalidInput
-from graphmem.answer.search import EDGES
+from graphmem.answer.edges import EDGES
 from tests.helpers import triples
 
 BOSS = "Where does the manager of Ila's employer live?"
