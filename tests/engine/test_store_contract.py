@@ -5,8 +5,19 @@ from contextlib import closing
 import pytest
 
 from graphmem.graph.ledger import pages
-from graphmem.rows import ActionRow, CommitRow, EpisodeRow, Head, Mask, NoteRow, VectorsRow
+from graphmem.rows import (
+    ActionRow,
+    ClaimRow,
+    CommitRow,
+    EpisodeRow,
+    FactRow,
+    Head,
+    Mask,
+    NoteRow,
+    VectorsRow,
+)
 from graphmem.stores import open_store
+from graphmem.stores.neo4j import statements as cypher
 
 
 @pytest.fixture
@@ -70,3 +81,20 @@ def test_a_routing_address_reaches_the_same_graph(neo4j_place):
     with routed.open() as one, neo4j_place.open() as other:
         opened = one.add_fact("Ila", "knows", "Kai").opened
         assert one.facts("Ila") == other.facts("Ila") == opened
+
+
+@pytest.mark.parametrize("backwards", [False, True])
+def test_neo4j_reads_a_range_in_index_order_and_stops_at_the_limit(neo4j_place, backwards):
+    def operators(plan):
+        below = (name for child in plan.get("children", ()) for name in operators(child))
+        return {plan["operatorType"].partition("@")[0], *below}
+
+    with neo4j_place.open() as mem:
+        for statement in (
+            cypher.series(ClaimRow, backwards),
+            cypher.scan(FactRow, "id", backwards),
+        ):
+            plan = mem._ledger.store.connection.transact(
+                lambda tx, text=statement: tx.run(f"EXPLAIN {text}").consume().plan, write=False
+            )
+            assert operators(plan) & {"Limit", "Top", "Sort"} == {"Limit"}

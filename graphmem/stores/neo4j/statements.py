@@ -119,10 +119,12 @@ def find(kind: Kind, field: str) -> str:
     return f"{_seek(kind, field)} AND n.{field} IN $values RETURN {_row(kind)}"
 
 
-def _each_range(kind: Kind, match: str, order: str, backwards: bool) -> str:
+def _each_range(kind: Kind, match: str, keys: Sequence[str], backwards: bool) -> str:
+    # Only if every key of the index is named does the planner follow it, and stop at the limit.
+    order = ", ".join(f"n.{key} {'DESC' if backwards else 'ASC'}" for key in ("namespace", *keys))
     return f"""UNWIND $ranges AS r CALL (r) {{
         {match} WITH {"s, n, o" if kind is FactRow else "n"}
-        ORDER BY {order} {"DESC" if backwards else "ASC"} LIMIT $limit
+        ORDER BY {order} LIMIT $limit
         RETURN {_row(kind)} AS row
     }} RETURN row"""
 
@@ -131,7 +133,7 @@ def _each_range(kind: Kind, match: str, order: str, backwards: bool) -> str:
 def scan(kind: Kind, field: str, backwards: bool) -> str:
     low, high = (_parameter(kind, field, bound) for bound in ("r[0]", "r[1]"))
     match = f"{_seek(kind, field)} AND n.{field} >= {low} AND n.{field} < {high}"
-    return _each_range(kind, match, f"n.{field}", backwards)
+    return _each_range(kind, match, [field], backwards)
 
 
 @built_once
@@ -143,7 +145,7 @@ def series(kind: Kind, backwards: bool) -> str:
         f"{_match(kind, key, order)} AND n.{key} = r[0] "
         f"AND n.{order} >= {low} AND n.{order} <= {high} {live}"
     )
-    return _each_range(kind, match, f"n.{order}", backwards)
+    return _each_range(kind, match, [key, order], backwards)
 
 
 @built_once
