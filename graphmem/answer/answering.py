@@ -45,7 +45,7 @@ class Answerer:
             instants = [view.as_of] if timed or not dates else _instants(dates, view)
             for instant in instants:
                 if trails := self._trails(view._replace(as_of=instant), question, mention, dates):
-                    found.append((trails, instant if timed or dates else None))
+                    found.append((trails, instant if timed or instant != view.as_of else None))
                     if not trails[0].loose:
                         break
         if not found:

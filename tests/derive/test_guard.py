@@ -198,3 +198,12 @@ def test_no_action_is_recorded_at_a_commit_at_which_its_belief_was_false(mem, op
 def test_what_is_no_read_is_refused(local, read, words):
     with pytest.raises(InvalidInput, match=words):
         local.guard(read, action="act")
+
+
+def test_an_answer_about_today_is_stale_after_a_handover_today(mem):
+    mem.add_fact("Acme", "account_contact", "Marcus", t_valid="2025-01-05")
+    today = mem.ask("Who is the account contact for Acme today?")
+    then = mem.ask("Who was the account contact for Acme in March 2025?")
+    mem.end_fact("Acme", "account_contact", "Marcus")
+    assert today.value == "Marcus" and trips(mem, today)
+    assert passes(mem, then)
