@@ -52,8 +52,9 @@ class _NoReranker(CrossEncoderClient):
 
 class Rival:
     def __init__(self, target: Target, embedder: Any) -> None:
+        # Graphiti logs a harmless race between its index builds. Real faults are raised.
         for name in ("neo4j.notifications", "graphiti_core"):
-            logging.getLogger(name).setLevel(logging.ERROR)
+            logging.getLogger(name).setLevel(logging.CRITICAL)
         self._loop = asyncio.Runner()
         self._embedder = embedder
         self._nodes: dict[str, EntityNode] = {}
