@@ -18,12 +18,21 @@ OPTIONAL MATCH (row:Claim {namespace: $namespace, episode_id: e.id})
 // A claim that was moved, restored or ruled on has several rows; the newest tells its state.
 WITH e, row ORDER BY row.created, row.id
 WITH e, row.origin AS claim_id, last(collect(row)) AS c
+// Of an episode without claims, only its masks tell what became of it.
+WITH e, claim_id, c,
+     [i IN range(0, size(coalesce(e.mask_cause, [])) - 1) WHERE e.mask_expired[i] = 0 |
+      e.mask_cause[i]] AS masks
 ORDER BY e.seq, claim_id
 RETURN e.id AS episode_id, e.kind AS kind, e.text AS text, e.t_created AS recorded_at,
        e.author AS author, e.run AS run, claim_id,
        c.subject AS subject, c.predicate AS predicate, c.object AS object,
        c.t_valid AS t_valid, c.t_invalid AS t_invalid,
-       CASE WHEN c IS NULL THEN null
+       CASE WHEN c IS NULL THEN CASE
+                 WHEN 'undone' IN masks THEN 'withdrawn'
+                 WHEN 'rejected' IN masks THEN 'rejected'
+                 WHEN any(cause IN masks WHERE cause STARTS WITH 'held:') THEN 'quarantined'
+                 WHEN 'expired' IN masks THEN 'forgotten'
+                 ELSE 'live' END
             WHEN c.expired IS NOT NULL THEN 'withdrawn'
             WHEN c.why STARTS WITH 'rejected' THEN 'rejected'
             ELSE coalesce(c.state, 'live') END AS status

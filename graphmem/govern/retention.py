@@ -133,7 +133,10 @@ def _decayed(
         weak, claims = [], []
         for fact in facts:
             links = (k for k in fact.links if k.role == "source" and lasts(k, commit))
-            sources = [live[k.claim] for k in links if k.episode not in outlived]
+            # A claim is missing if another process has erased it since the page was read.
+            sources = [
+                live[k.claim] for k in links if k.claim in live and k.episode not in outlived
+            ]
             sources = [claim for claim in sources if claim.state is None]
             if not sources or any(
                 c.memory_type in _LASTING or c.episode_id in pinned for c in sources

@@ -116,7 +116,7 @@ def take_back(
         for _, origin, state, why, became in act.get("states", ()):
             if origin not in repeated and origin in wanted and wanted[origin].state == became:
                 wanted[origin] = wanted[origin]._replace(state=state, why=why)
-        for id, cause, start, end, added in act.get("masks", ()):
+        for id, cause, start, end, added in reversed(act.get("masks", ())):
             if stands(id) and cause.partition(":")[2] not in repeated:
                 (edits.lift if added else edits.add)(id, cause, (start, end))
     for origin, row in live.items():

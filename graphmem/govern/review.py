@@ -81,10 +81,13 @@ def _disputed(view: View) -> Iterator[ReviewItem]:
         if lasts(claim, commit)
     }
     for fact in facts:
+        # Another process may have erased a claim since the facts were read.
+        links = [k for k in fact.links if lasts(k, commit) and k.claim in told]
         sources, rivals = (
-            [told[k.claim] for k in fact.links if k.role == role and lasts(k, commit)]
-            for role in ("source", "rival")
+            [told[k.claim] for k in links if k.role == role] for role in ("source", "rival")
         )
+        if not sources or not rivals:
+            continue
         yield ReviewItem(
             id=fact.id,
             status="disputed",

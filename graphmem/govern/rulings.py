@@ -36,8 +36,7 @@ class Ruling:
                 continue
             changed = self.commit.replace_claim(claim, state=state, why=why)
             self._states.append((claim.episode_id, claim.origin, claim.state, claim.why, state))
-            if state == claim.state:
-                continue
+            # Even if the state stays: a branch that rejects a claim then has a mask of its own.
             for telling in self._tellings(claim):
                 if claim.state:
                     self.masks.lift(telling.episode_id, masks.claim_cause(claim))

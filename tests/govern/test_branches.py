@@ -163,8 +163,33 @@ def test_a_claim_that_one_line_approves_and_the_other_rejects_stays_out(mem, rej
     (item,) = mem.review()
     for name, line in (("branch", mem.branch("trial")), ("main", mem)):
         (line.reject if name == rejecting else line.approve)(item.id)
+    assert rejecting == "main" or "Dana" not in recalled(mem.branch("trial"), "Dana")
     mem.merge("trial")
     assert mem.facts() == mem.review() == [] and "Dana" not in recalled(mem, "Dana")
+
+
+def test_a_branch_follows_what_main_forgets_of_a_text_that_both_have_ruled_on(mem):
+    mem.add("Vera is_in Oslo; Vera suffers_from gout; Vera works_at Acme")
+    branch = mem.branch("trial")
+    before = branch.forget(mem.facts(object="Oslo")[0].id)
+    assert "gout" in recalled(branch, "Vera")
+    gout = mem.facts(object="gout")[0]
+    mem.forget(gout.id)
+    for handle in (branch, mem.branch("trial")):
+        seen = recalled(handle, "Vera")
+        assert "gout" not in seen and "Oslo" not in seen and "Acme" in seen
+    assert "gout" in branch.recall("Vera", believed_at=before.commit).episodes[0].text
+    mem.restore(gout.id)
+    assert "gout" in branch.recall("Vera").episodes[0].text
+
+
+def test_an_undo_that_loses_a_merge_leaves_its_episode_standing(mem):
+    mem.add("Acme main_contact Marcus", at="2025-01-05", run="r")
+    mem.branch("trial").undo(run="r")
+    contact(mem, "Dana", "2025-04-10")
+    mem.merge("trial", prefer="main")
+    assert "Marcus" in recalled(mem, "Marcus", as_of="2025-02-01")
+    assert changes(mem.undo(run="r")) == [[], [], ["Marcus"]]
 
 
 def test_a_definition_on_a_branch_replaces_an_earlier_one_of_mains(mem):

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from datetime import timedelta
 from pathlib import Path
 
 import neo4j
@@ -85,6 +86,25 @@ def test_another_running_process_drops_its_cache(mem, place):
         assert other.stdout.readline() == "True\n"
         mem.erase(episode=secret.episode_id)
         assert other.communicate("\n")[0] == "False\n"
+
+
+@pytest.mark.parametrize("call", ["review", "retention"])
+def test_a_long_read_passes_over_what_is_erased_meanwhile(mem, open_memory, monkeypatch, call):
+    for author, name in (("crm", "Dana"), ("mail", "Eve")):
+        contact(mem, name, "2020", at="2020", author=author)
+    find = mem._ledger.find
+
+    def erase_before_claims_are_read(kind, field, values):
+        if field == "episode_id" and (values := list(values)) and mem.entities("Acme"):
+            open_memory().erase(entity="Acme")
+        return find(kind, field, values)
+
+    monkeypatch.setattr(mem._ledger, "find", erase_before_claims_are_read)
+    if call == "review":
+        assert mem.review() == []
+    else:
+        assert mem.apply_retention(half_life=timedelta(1)).decayed == []
+    assert mem.facts() == []
 
 
 def test_a_fact_with_another_source_stays_and_one_that_was_closed_opens_again(mem, place):

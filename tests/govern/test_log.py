@@ -4,6 +4,7 @@ import pytest
 
 from graphmem.extract.protocol import Extraction
 from tests.govern.helpers import contact
+from tests.helpers import WordExtractor
 
 
 def tell_story(mem):
@@ -88,3 +89,18 @@ def test_cypher_lists_all_that_a_run_or_an_author_wrote(neo4j_place):
         kinds = [row["kind"] for row in mem.audit("written_by", {"author": "ana"})]
         assert kinds == ["correction", "ruling"]
         assert mem.audit("written_by") == mem.audit("integrity") == []
+
+
+def test_cypher_says_what_became_of_a_text_without_claims(neo4j_place):
+    with neo4j_place.open(extractor=WordExtractor()) as mem:
+        mem.set_policy(min_confidence=0.5)
+        for id in ("held", "rejected", "approved"):
+            mem.add("Hello.", id=id, run="r", confidence=0.1)
+        mem.reject("rejected")
+        mem.approve("approved")
+        mem.undo(episode=mem.add("Hello.", run="r").episode_id)
+        mem.add("Hello.", run="r", memory_type="working")
+        mem.end_run("r")
+        assert [row["status"] for row in mem.audit("written_by", {"run": "r"})] == [
+            *("quarantined", "rejected", "live", "withdrawn", "forgotten")
+        ]

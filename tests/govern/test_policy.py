@@ -55,6 +55,14 @@ def test_an_instruction_is_held_though_no_claim_is_in_it_and_stays_out_once_reje
         mem.approve(waiting[0])
 
 
+def test_undoing_a_rejection_leaves_the_claim_waiting_and_out_of_recall(mem):
+    mem.set_policy(approval_predicates=["main_contact"])
+    mem.add("Acme main_contact Dana")
+    mem.reject(mem.review()[0].id, author="ana")
+    mem.undo(author="ana")
+    assert len(mem.review()) == 1 and "Dana" not in recalled(mem, "Dana")
+
+
 def test_an_instruction_in_a_speakers_name_is_held(mem):
     mem.set_policy(quarantine_instructions=True)
     mem.add("Acme is_in Oslo", speaker=ORDER)

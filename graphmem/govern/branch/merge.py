@@ -182,7 +182,10 @@ class Merge:
         episodes = self._masks.episodes
         settled = settle(commit, self._note["base"], added + removed, episodes, prefer)
         for row in removed:
-            if row.origin in live and lane_in(commit, row) not in settled.mains:
+            if row.origin in live and lane_in(commit, row) in settled.mains:
+                # The claim stays, so its episode does not count as undone.
+                self._masks.lift(row.episode_id, masks.UNDONE)
+            elif row.origin in live:
                 commit.withdraw(live[row.origin])
         for row in added:
             lost = row.state != "quarantined" and lane_in(commit, row) in settled.mains

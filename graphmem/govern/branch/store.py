@@ -17,9 +17,10 @@ from graphmem.govern import refs
 from graphmem.govern.branch.overlay import BRANCH_COMMIT, LOCAL, Overlay
 from graphmem.graph.catalog import Catalog
 from graphmem.graph.ledger import Ledger
-from graphmem.rows import ClaimRow, CommitRow, FactRow, Head, NoteRow, Row
+from graphmem.rows import ClaimRow, CommitRow, EpisodeRow, FactRow, Head, NoteRow, Row
 from graphmem.stores.protocol import FactQuery, Key, R, Reader, T, Transaction
 from graphmem.stores.tables import TABLES, Kind
+from graphmem.timeline import OPEN
 
 
 class _Reader:
@@ -96,7 +97,20 @@ class _Reader:
                 own = read(overlay.local, LOCAL, limit)
             else:
                 own = read(self._real, branch.scope, limit)
+            if kind is EpisodeRow:
+                own = self._with_mains_masks(field, main, own)
         return list({row.id: row for row in (*main, *own)}.values())
+
+    def _with_mains_masks(self, field: str, main: list[Any], own: list[Any]) -> list[Any]:
+        """A shadow must not hide what main has since taken out of recall, or put back."""
+        branch = self._branch
+        if field == "changed":
+            ids = list({row.id for row in (*main, *own)})
+            own = self._real.find(EpisodeRow, branch.scope, "id", ids)
+        if field in TABLES[EpisodeRow].mutable:
+            main = self._real.find(EpisodeRow, branch.namespace, "id", [row.id for row in own])
+        mains = {row.id: row for row in main}
+        return [_masked_by_both(row, mains[row.id]) if row.id in mains else row for row in own]
 
     def _visible(
         self, kind: type[R], field: str, read: Callable[[int | None], list[R]], limit: int | None
@@ -121,12 +135,25 @@ class _Reader:
             # Main's summaries were made without the branch's claims.
             rows = [row for row in rows if not row.id.startswith(DERIVED)]
         table = TABLES[kind]
-        if field != "id" and (table.replaces or field in table.mutable):
+        if field not in ("id", "changed") and (table.replaces or field in table.mutable):
             # A shadow may differ in this field, and then the same read does not find it.
             ids = list({row.id for row in rows})
             shadows = {row.id for row in self._real.find(kind, self._branch.scope, "id", ids)}
             rows = [row for row in rows if row.id not in shadows]
         return rows
+
+
+def _masked_by_both(shadow: EpisodeRow, main: EpisodeRow) -> EpisodeRow:
+    """Each mask lasts until either line lifts it."""
+    if shadow.created != main.created:
+        # Each line received an episode with this id.
+        return shadow
+    masks = {mask[:4]: mask for mask in shadow.masks}
+    for mask in main.masks:
+        if (mask.expired or OPEN) <= (masks.get(mask[:4], mask).expired or OPEN):
+            masks[mask[:4]] = mask
+    changed = max(shadow.changed or 0, main.changed or 0)
+    return shadow._replace(masks=tuple(masks.values()), changed=changed or None)
 
 
 def _in_ranges(
