@@ -32,6 +32,7 @@ STEPS = {
     "hour": relativedelta(hours=1),
     "day": relativedelta(days=1),
     "week": relativedelta(weeks=1),
+    "fortnight": relativedelta(weeks=2),
     "month": relativedelta(months=1),
     "quarter": relativedelta(months=3),
     "year": relativedelta(years=1),
@@ -50,9 +51,12 @@ MONTH = (
 )
 COUNT = r"(?:\d{1,3}|" + "|".join(sorted(_COUNTS, key=len, reverse=True)) + ")"
 UNIT = "(?:" + "|".join(STEPS) + ")"
+_CLIPPED = {"wk": "week", "mo": "month", "mth": "month", "yr": "year"}
+_CLIPPED_UNIT = "(?:" + "|".join(_CLIPPED) + ")"
 DAY = r"(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?"
 _YEAR = r"(?:1\d{3}|2[01]\d\d)"
 _WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
+_CLIPPED_DAY = r"(?:mon|tues?|weds?|thu(?:rs?)?|fri)"
 _SEASON = "(?:" + "|".join(_SEASONS) + ")"
 _SHIFT = r"(?P<shift>this past|this coming|last|this|next)"
 _OF_YEAR = rf"(?:,? (?:of )?(?:(?P<year>{_YEAR})|(?P<which>last|this|next) year))"
@@ -149,6 +153,12 @@ def _calendar_day(match: re.Match[str], anchor: datetime, prefer: str) -> Window
     return _timed(match, _yearly(match, anchor, prefer, build))
 
 
+def _day_of_month(match: re.Match[str], anchor: datetime, prefer: str) -> Window:
+    day = int(match["day"][:-2])
+    months = [anchor + relativedelta(months=shift, day=day) for shift in range(-2, 3)]
+    return _choose([around(m, "day") for m in months if m.day == day], anchor, prefer)
+
+
 def _months(match: re.Match[str], anchor: datetime, prefer: str) -> Window:
     """A month, a season or a quarter."""
     name = match["name"].lower()
@@ -179,22 +189,27 @@ def _named_day(match: re.Match[str], anchor: datetime, prefer: str) -> Window:
 
 def _weekday(match: re.Match[str], anchor: datetime, prefer: str) -> Window:
     weekend = match["name"].lower() == "weekend"
-    number = 5 if weekend else _NAMES.weekday(match["name"]) or 0
+    number = 5 if weekend else _NAMES.weekday(match["name"][:3]) or 0
     first = around(anchor, "week").start + relativedelta(days=number)
     starts = [first + relativedelta(weeks=weeks) for weeks in range(-2, 3)]
     windows = [Window(s, s + relativedelta(days=1 + weekend), "day") for s in starts]
     return _timed(match, _choose(windows, anchor, _direction(match, prefer)))
 
 
+def _unit(match: re.Match[str]) -> str:
+    return _CLIPPED.get(match["unit"].lower(), match["unit"].lower())
+
+
 def _shifted(match: re.Match[str], anchor: datetime, prefer: str) -> Window:
-    unit = match["unit"].lower()
+    unit = _unit(match)
     return around(anchor + STEPS[unit] * _SHIFTS[match["shift"].lower()], unit)
 
 
 def _counted(match: re.Match[str], anchor: datetime, prefer: str) -> Window:
-    unit = match["unit"].lower()
+    unit = _unit(match)
     sign = -1 if match[0].lower().endswith(("ago", "back")) else 1
-    return around(anchor + STEPS[unit] * (sign * count(match["count"])), unit)
+    moment = anchor + STEPS[unit] * (sign * count(match["count"]))
+    return around(moment, "week" if unit == "fortnight" else unit)
 
 
 def _trailing(match: re.Match[str], anchor: datetime, prefer: str) -> Window:
@@ -222,6 +237,9 @@ _PATTERNS: list[tuple[str, _Reader]] = [
         _calendar_day,
     ),
     (rf"(?:{_SHIFT} |the )?(?P<name>{MONTH}|{_SEASON}|q[1-4]){_OF_YEAR}?", _months),
+    # Only where the phrase ends: "on the 10th floor" is no date.
+    (r"(?<=\bon )the (?P<day>\d\d?(?:st|nd|rd|th))(?=[.,;!]|\Z)", _day_of_month),
+    (rf"the month of (?P<name>{MONTH}){_OF_YEAR}?", _months),
     (rf"the (?P<name>first|second|third|fourth) quarter{_OF_YEAR}?", _months),
     (rf"(?:the year |the (?=\d{{3}}0s))?(?P<year>{_YEAR})(?P<decade>(?<=0)s)?", _year),
     (
@@ -230,8 +248,12 @@ _PATTERNS: list[tuple[str, _Reader]] = [
         _named_day,
     ),
     (rf"(?:{_SHIFT} |the (?=weekend))?(?P<name>{_WEEKDAY}|weekend){_CLOCK}", _weekday),
-    (rf"(?<!the ){_SHIFT} (?P<unit>week|month|quarter|year)", _shifted),
-    (rf"(?:about )?(?P<count>{COUNT}) (?P<unit>{UNIT})s? (?:ago|back|from now)", _counted),
+    (rf"{_SHIFT} (?P<name>{_CLIPPED_DAY}){_CLOCK}", _weekday),
+    (rf"(?<!the ){_SHIFT} (?P<unit>week|month|quarter|year|{_CLIPPED_UNIT})", _shifted),
+    (
+        rf"(?:about )?(?P<count>{COUNT}) (?P<unit>{UNIT}|{_CLIPPED_UNIT})s? (?:ago|back|from now)",
+        _counted,
+    ),
     (rf"in (?P<count>{COUNT}) (?P<unit>day|week|month|year)s?(?:'? time)?", _counted),
     (
         rf"the (?P<side>last|past|next|coming) (?:(?P<count>{COUNT}) )?(?P<unit>{UNIT})s?"
@@ -249,7 +271,9 @@ _COMPILED = [
 ]
 # Most text has no date, and one scan for these is far cheaper than every pattern in turn.
 _HINT = re.compile(
-    rf"\d|day|night|morrow|morning|noon|evening|{UNIT}|\b(?:{MONTH}|{_SEASON})\b", re.I
+    rf"\d|day|night|morrow|morning|noon|evening|{UNIT}"
+    rf"|\b(?:{MONTH}|{_SEASON}|{_CLIPPED_DAY}|{_CLIPPED_UNIT}s?)\b",
+    re.I,
 )
 _WEAK = re.compile(
     rf"(?:the )?(?:{MONTH}|{_SEASON}|q\d|weekend|\w+ quarter)|\d+s?|this may"

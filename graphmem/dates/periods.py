@@ -45,6 +45,7 @@ _NAME_GOES_ON = re.compile(r" (?!I\b)[A-Z][a-z]|-[A-Za-z]")
 _COUNTED = re.compile(
     r" (?!(?:as|was|is|has|its|his|this|\w+wards)\b)(?:[a-z]+s|people|feet|[kmg][mgb]?|ft)\b"
 )
+_PAST_VERB = re.compile(r" (?:[a-z]+ed|left|has|is)\b")
 _TO_NUMBER = re.compile(r" to \d")
 _MONTH = re.compile(MONTH, re.I)
 _BEFORE_NUMBERS = ("at", "on", "for", "over", "up to", "between")
@@ -123,6 +124,8 @@ def _is_date(text: str, period: Period) -> bool:
     if core.isdigit():
         counted = _COUNTED.match(text, period.span[1]) and period.span[0] > 0
         counted = counted or bool(_TO_NUMBER.match(text, period.span[1]))
+        if lead == "for" and text.startswith(" was ", period.span[1]):
+            return True  # "the budget for 2021 was"
         return bool(lead) and lead not in _BEFORE_NUMBERS and not counted
     if re.search(r"\b(?:of|early|mid|late)\b", core, re.I):
         return True
@@ -137,10 +140,15 @@ def _range(text: str, first: Period, second: Expression | None, anchor: datetime
     last = _with_lead(text, second, first.span[1])
     link = _LINK.fullmatch(text, first.span[1], last.core[0])
     lead = text[first.span[0] : first.core[0]].strip().lower()
-    if not link or (link[0].lower() == " and ") != (lead == "between"):
+    # "In March and April" is one stretch. "In March and June" is two.
+    adjoining = lead in ("in", "during", "throughout") and first.precision == "month"
+    adjoining = adjoining and first.end.month == last.start.month
+    adjoining = adjoining and not _PAST_VERB.match(text, last.span[1])  # "and June moved"
+    if not link or ((link[0].lower() == " and ") != (lead == "between") and not adjoining):
         return None
     words = text[slice(*first.core)]
-    if words.isdigit() and (_COUNTED.match(text, last.span[1]) or not lead):
+    bracketed = text[first.span[0] - 1 : first.span[0]] + text[last.span[1] :][:1] == "()"
+    if words.isdigit() and (_COUNTED.match(text, last.span[1]) or not (lead or bracketed)):
         return None
     start, end = first.start, last.end
     if re.search(r"\d{4}|year", text[slice(*last.core)]) and _MONTH.search(words):

@@ -141,7 +141,7 @@ predicates:
     phrase: "{subject} lives in {object}"
     wordings: [lives at, lives on, resides in, resides at, resident of, based in, based out of,
       moves to, moves into, relocates to, relocated to, settles in, settled in, emigrates to,
-      immigrates to]
+      immigrates to, makes home in]
     inverse_wordings: [home of, residence of]
   based_in:
     cardinality: one

@@ -20,6 +20,12 @@ WEDNESDAY = datetime(2025, 5, 14, 9, tzinfo=UTC)
         ("on 3.4.2024", "2024-04-03", "2024-04-04", "day", "in"),
         ("yesterday", "2025-05-13", "2025-05-14", "day", "in"),
         ("last Wednesday", "2025-05-07", "2025-05-08", "day", "in"),
+        ("last Fri", "2025-05-09", "2025-05-10", "day", "in"),
+        ("on the 20th", "2025-04-20", "2025-04-21", "day", "in"),
+        ("2 wks ago", "2025-04-28", "2025-05-05", "week", "in"),
+        ("a fortnight ago", "2025-04-28", "2025-05-05", "week", "in"),
+        ("for the month of April", "2025-04-01", "2025-05-01", "month", "in"),
+        ("during March and April", "2025-03-01", "2025-05-01", "month", "range"),
         ("last week", "2025-05-05", "2025-05-12", "week", "in"),
         ("last summer", "2024-06-01", "2024-09-01", "quarter", "in"),
         ("in Q3 2024", "2024-07-01", "2024-10-01", "quarter", "in"),
@@ -43,6 +49,7 @@ def test_an_expression_gives_its_window(text, start, end, precision, relation):
 @pytest.mark.parametrize(
     "text",
     [
+        "The lab is on the 10th floor.",
         "What did we do?",
         "May I see the plan?",
         "Wait a second, we may march on.",

@@ -100,7 +100,17 @@ def test_you_is_the_other_speaker():
 
 
 @pytest.mark.parametrize(
-    "text", ["Thanks so much!", "That sounds amazing.", "I'm so proud of you!", "Let's meet Dana."]
+    "text",
+    [
+        "Thanks so much!",
+        "That sounds amazing.",
+        "I'm so proud of you!",
+        "Let's meet Dana.",
+        "Sailing makes me so happy.",
+        "Jazz is my thing.",
+        "Nah, I haven't. Gotta focus on sleep.",
+        "I'm livin' my dreams!",
+    ],
 )
 def test_small_talk_gives_nothing(text):
     assert propose(text, speaker="Kai", context=(Turn(text="Hi.", speaker="Ila"),)) == ()
@@ -182,3 +192,52 @@ def test_descriptive_prose_gives_its_facts(text, fact):
 
 def test_a_language_before_a_job_is_no_origin():
     assert triples("Olga is a French teacher.") == [("Olga", "job_title", "French teacher")]
+
+
+@pytest.mark.parametrize(
+    "text", ["Dana replaced Marcus.", "Dana took over from him.", "Dana took his place."]
+)
+def test_a_successor_takes_the_post_that_the_thread_named(text):
+    context = (Turn(text="Marcus is the account contact for Acme."),)
+    assert triples(text, context=context) == [("Acme", "account_contact", "Dana")]
+
+
+def test_a_successor_to_the_holder_of_two_posts_takes_neither():
+    context = (Turn(text="Marcus is the CFO of Acme. Marcus is the coach of the Otters."),)
+    assert triples("Dana replaced Marcus.", context=context) == [("Dana", "replaces", "Marcus")]
+
+
+def test_stepping_down_ends_the_post_that_the_thread_named():
+    context = (Turn(text="Marta is the head chef at Nori."),)
+    found = propose("Marta stepped down as head chef.", context=context)
+    assert ("ends", "Nori", "Marta") in [(p.kind, p.subject, p.object) for p in found]
+
+
+def test_a_switch_ends_only_what_fits_its_subject():
+    team = {p.predicate for p in propose("The Orion team switched from npm to Yarn.")}
+    person = {p.predicate for p in propose("Olga switched from coffee to tea.")}
+    assert "runs_on" in team - person
+    assert "drinks" in person - team
+
+
+def test_he_is_never_the_nameless_speaker():
+    found = triples("I spoke to Tavo Lund. He lives in Graz.")
+    assert ("Tavo Lund", "lives_in", "Graz") in found
+
+
+def test_whoever_is_spoken_to_is_no_value():
+    assert not [t for t in triples("I sold my business, Jon.", speaker="Ila") if "Jon" in t]
+
+
+def test_a_liking_keeps_the_object_of_its_activity():
+    assert triples("Olga enjoys playing chess.") == [("Olga", "likes", "playing chess")]
+
+
+def test_each_town_of_a_list_keeps_its_country():
+    found = triples("Tolva operates in Lyon, France and Graz, Austria.")
+    assert {(subject, object) for subject, _, object in found} == {
+        ("Tolva", "Lyon"),
+        ("Tolva", "Graz"),
+        ("Lyon", "France"),
+        ("Graz", "Austria"),
+    }

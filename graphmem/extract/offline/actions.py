@@ -8,7 +8,7 @@ from graphmem.extract.offline.discourse import Mention
 from graphmem.extract.offline.english import table, third_person, words
 from graphmem.extract.offline.quantities import quantity
 from graphmem.extract.offline.relations import Link, Relations, coin
-from graphmem.extract.offline.roles import Roles, slot
+from graphmem.extract.offline.roles import Roles, is_pastime, slot
 
 
 class Actions:
@@ -28,7 +28,7 @@ class Actions:
                 links += began
                 continue
             own += self._obliques(subject, clause, own)
-            links += [self._stewarded(link, clause) for link in own]
+            links += [self._stewarded(link, clause) for link in own or _how_often(subject, clause)]
             links += self._dated(subject, clause, bool(own or clause.obliques))
         if len(clause.subjects) == 2 and not clause.objects and not links:
             mutual = self._relations.known(
@@ -94,10 +94,17 @@ class Actions:
     def _direct(self, subject: Mention, clause: Clause, target: Mention) -> Link | None:
         # "Joined Marta for lunch" is no job. A firm may bear a whole personal name.
         social = clause.verb == "join" and target.kind == "person" and " " not in target.text
+        social |= clause.verb == "join" and any(
+            m.noun in words("trip_nouns") for m in clause.after("for")
+        )
         if target.shape == "adjective" or social:
             return None
+        if clause.verb == "join" and (is_pastime(target) or target.noun == "group"):
+            return self._relations.worded(subject, "member of", target)
         if target.shape == "value":
-            return self._quantity(subject, clause.wording, target)
+            earns = clause.verb == "make" and target.unit.startswith("money per")
+            paid = earns and subject.kind in ("person", None)
+            return self._quantity(subject, "earns" if paid else clause.wording, target)
         if target.classifier and target.classifier not in words("plain_classifiers"):
             return self._classified(subject, clause, "", target)
         known = self._relations.known(subject, _forms(clause, ""), target)
@@ -107,7 +114,7 @@ class Actions:
         ):
             return known
         trade = (
-            (clause.verb == "make" or (clause.verb == "keep" and target.plural))
+            (clause.verb in ("make", "do", "need") or (clause.verb == "keep" and target.plural))
             and clause.tense == "present"
             and not (subject.pronoun or target.pronoun)
         )
@@ -247,6 +254,15 @@ class Actions:
         said = f"began to {clause.verb}" if clause.cued("began") else clause.said
         phrase = _phrase(clause).replace("@", f"{said} {link.lower()}")
         return [Link(subject, coin(f"{said} on", phrase=phrase), value)]
+
+
+def _how_often(subject: Mention, clause: Clause) -> list[Link]:
+    """ "We bill monthly"."""
+    if clause.manner not in words("frequencies") or clause.objects:
+        return []
+    phrase = _phrase(clause).replace("@", clause.wording)
+    predicate = coin(f"{clause.wording} frequency", one=True, phrase=phrase)
+    return [Link(subject, predicate, Mention(clause.manner, "value", "value"))]
 
 
 def _is_ongoing(clause: Clause) -> bool:

@@ -6,13 +6,14 @@ from dataclasses import replace
 
 from graphmem.extract.offline.clauses import Clause
 from graphmem.extract.offline.discourse import Mention
-from graphmem.extract.offline.english import words
+from graphmem.extract.offline.english import singular, table, words
 from graphmem.extract.offline.masking import Cue
 from graphmem.extract.offline.relations import Link, Relations
 from graphmem.extract.offline.roles import Roles, slot
 from graphmem.extract.offline.switches import Switches, ended
 
 _SPAN = re.compile(r"\b(?:to|until|till|through|between)\b", re.I)
+_CLOCK = re.compile(r"\d ?[ap]m\b|\d:\d\d|\bnoon\b", re.I)
 
 
 class Changes:
@@ -22,7 +23,7 @@ class Changes:
 
     def read(self, clause: Clause) -> list[Link]:
         """What the clause changes. Nothing if its verb is not one of change."""
-        clause = _active(clause)
+        clause = active(clause)
         readers = (
             self._milestone,
             self._expiring,
@@ -79,7 +80,9 @@ class Changes:
     def _passing(self, subject: Mention, clause: Clause) -> list[Link]:
         """A post changes hands: "took over the lead role on Kite", "the role passed to Dev"."""
         post = (clause.objects or [subject])[0]
-        if post.shape != "common" or post.noun not in words("person_nouns") or not post.office:
+        if post.classifier in words("post_nouns") and post.text.islower():  # "the role of editor"
+            post = replace(post, shape="common", article="the", role=post.text, office=True)
+        elif post.shape != "common" or post.noun not in words("person_nouns") or not post.office:
             return []
         if clause.verb in words("assuming_verbs") and clause.objects:
             heirs = [subject]
@@ -140,6 +143,14 @@ class Changes:
 
     def _handing(self, subject: Mention, clause: Clause) -> list[Link]:
         heirs = [m for m in clause.after("to") if m.shape == "name"]
+        if heirs and clause.objects and clause.verb in ("assign", "reassign"):
+            things = [m for m in clause.objects if m.kind != "person" and m.article != "a"]
+            return [self._relations.worded(m, "assigned to", heirs[0]) for m in things]
+        duty = (clause.objects or [subject])[0]
+        wording = table("duty_nouns").get(duty.noun)
+        if wording and heirs and clause.verb in (*words("handing_verbs"), "move", "go", "shift"):
+            things = [m for m in [duty.owner, *(m for _, m in duty.attached)] if m]
+            return [self._relations.worded(heirs[0], wording, m) for m in things[:1]]
         if clause.verb not in words("handing_verbs") or not heirs or not clause.objects:
             return []
         if clause.objects[0].kind == "person" or not (
@@ -175,7 +186,12 @@ class Changes:
             ]
             return ended(posts) or [Link(m, None, place, ends=True) for m, place in pairs]
         lost = clause.verb == "lose" and any(m.noun in words("post_nouns") for m in clause.objects)
+        resigned = any(m.noun == "resignation" for m in clause.objects)
+        if resigned and clause.verb.split()[0] in ("hand", "tender", "submit"):
+            return [Link(subject, None, m, ends=True) for m in clause.after("at", "from", "to")[:1]]
         if not lost and (clause.verb not in words("leaving_verbs") or clause.passive):
+            return []
+        if _is_outing(subject, clause):
             return []
         if roles := clause.after("as"):
             return ended(
@@ -201,7 +217,7 @@ class Changes:
                         if moved
                         else [self._relations.worded(subject, "joins", new)]
                     )
-        return links + (self._switches.undoing(subject, clause) if links else [])
+        return links + (self._switches.undoing(subject, clause) if links and not lost else [])
 
     def _is_town(self, mention: Mention) -> bool:
         return mention.kind == "place" or (not mention.kind and self._is_place(mention.text))
@@ -222,6 +238,8 @@ class Changes:
                     objects, roles = [post.owner], [replace(post, text=post.role, owner=None)]
             if not roles or not objects or not objects[0].specific:
                 return []
+            if verb == "make" and roles[0].noun not in words("person_nouns"):
+                return []  # "makes me happy"
             role = roles[0]
             if verb not in ("hire", "promote") and role.noun not in words("unpaid_nouns"):
                 role = replace(role, article=role.article or "the")
@@ -247,7 +265,21 @@ class Changes:
         return [replace(link, temporary=link.temporary or covering) for link in links]
 
 
-def _active(clause: Clause) -> Clause:
+def _is_outing(subject: Mention, clause: Clause) -> bool:
+    """ "Left Acme early", "left Cork for a holiday", "the ferry departs from Pier 4"."""
+    if clause.verb not in ("leave", "depart", "exit"):
+        return False
+    timetabled = subject.kind == "thing" and clause.tense == "present" and not clause.perfect
+    trip = any(
+        m.shape != "name" and singular(m.text.split()[-1]) in words("trip_nouns")
+        for m in clause.after("for", "on")
+    )
+    clocked = any(_CLOCK.search(m.text) for m in clause.after("at", "around"))
+    clocked |= any(cue.kind == "date" and _CLOCK.search(cue.text) for cue in clause.cues)
+    return timetabled or trip or clocked or clause.manner in ("early", "late")
+
+
+def active(clause: Clause) -> Clause:
     """ "A was replaced by B" as "B replaced A"."""
     agents = [m for m in clause.after("by") if m.shape != "value"]
     if not clause.passive or not agents or clause.verb == "employ":

@@ -12,7 +12,9 @@ def is_chatter(link: Link, *, known: bool) -> bool:
     subject, target = link.subject, link.object
     if subject.text.casefold() == target.text.casefold() or subject.shape == "adjective":
         return True
-    if subject.article in ("each", "every") and target.shape == "value":
+    if target.shape == "value" and (
+        subject.article in ("each", "every", "the") or _is_own(subject)
+    ):
         return False
     if (
         _is_empty(subject)
@@ -26,8 +28,10 @@ def is_chatter(link: Link, *, known: bool) -> bool:
         return True
     if link.predicate.name == "is_a":
         return _is_opinion(subject, target)
+    if link.predicate.name in ("is_like", "is_after", "is_about"):
+        return not (subject.specific and target.specific) or subject.pronoun
     if link.predicate.cardinality == "one":
-        return False
+        return not known and link.predicate.name.split("_")[-1] in words("empty_roles")
     if target.pronoun and target.kind == "person" and subject.kind != "person":
         return True  # "the sea calms me"
     if known:
@@ -49,6 +53,11 @@ def _is_empty(mention: Mention) -> bool:
     return abstract and mention.noun != "business" and singular(parts[-1]) == mention.noun
 
 
+def _is_own(mention: Mention) -> bool:
+    """ "Our fiscal year" is definite, though "our year" is not."""
+    return mention.link == "'s" and " " in mention.role
+
+
 def _is_taste(link: Link) -> bool:
     """ "Prefers bullet points" is definite, though "points" alone is not."""
     parts = link.object.text.lower().split()
@@ -58,6 +67,8 @@ def _is_taste(link: Link) -> bool:
 
 
 def _is_opinion(subject: Mention, description: Mention) -> bool:
+    if description.pronoun or (subject.pronoun and subject.shape == "common"):
+        return True  # "dance is just me", "it's a wild ride"
     if description.shape != "common":
         return not (subject.specific or description.shape == "adjective")
     return description.article != "a" or _is_activity(subject) or _is_mass(subject)

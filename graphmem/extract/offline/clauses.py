@@ -4,7 +4,13 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from graphmem.extract.offline.discourse import Mention
-from graphmem.extract.offline.english import Lexicon, is_function_word, third_person, words
+from graphmem.extract.offline.english import (
+    Lexicon,
+    is_function_word,
+    singular,
+    third_person,
+    words,
+)
 from graphmem.extract.offline.masking import Cue, Sentence
 from graphmem.extract.offline.mentions import RELATIVES, Mentions
 from graphmem.extract.offline.parsing import SUBJECTS, Word
@@ -30,6 +36,8 @@ class Clause:
     perfect: bool = False
     progressive: bool = False
     negated: bool = False
+    manner: str = ""
+    """The first adverb after the verb: "early"."""
     cues: list[Cue] = field(default_factory=list)
 
     @property
@@ -79,6 +87,7 @@ class Clauses:
             perfect=bool(said & {"has", "have", "had"}),
             progressive=verb.tag == "VBG" and be,
             negated=self._is_negated(verb),
+            manner=next((w.lower for w in verb.kids("advmod") if w.index > verb.index), ""),
             cues=self._cues_of(verb),
         )
         if verb.lower == "'s":
@@ -103,6 +112,7 @@ class Clauses:
             # "While Ada is away from May 1 to 9, Bo is covering" shares the span.
             spans = [w for w in verb.kids("advcl") if any(m.lower == "while" for m in w.children)]
             cues = cues + [c for w in spans for c in self._cues.get(w, ()) if c.kind == "date"]
+            cues += self._start_date(verb)
         if verb.head and verb.dep == "xcomp" and not cues:
             return self._cues_of(verb.head)
         if (
@@ -113,6 +123,17 @@ class Clauses:
         ):
             return cues + self._cues_of(verb.head)
         return cues
+
+    def _start_date(self, verb: Word) -> list[Cue]:
+        """In "accepted an offer from Acme and starts on May 1", the job waits for the date."""
+        return [
+            replace(cue, text=f"starting {cue.text}")
+            for later in verb.kids("conj")
+            if later.lower in ("start", "starts", "begin", "begins")
+            and not later.kids("dobj", "prep", "xcomp")
+            for cue in self._cues.get(later, ())
+            if cue.kind == "date"
+        ]
 
     def _helpers(self, verb: Word) -> list[Word]:
         own = verb.kids("aux", "auxpass")
@@ -154,7 +175,11 @@ class Clauses:
         if any(mark.lower in ("until", "once", "before") for mark in verb.kids("mark")):
             return verb.tag == "VBD"
         head = verb.head
+        if _is_awaited(verb, helpers):
+            return False
         if head is None or not head.is_verb:
+            if head and verb.kids("mark") and singular(head.lower) in words("hearsay_nouns"):
+                return False
             return verb.dep in ("ROOT", "relcl", "acl", "conj") and "to" not in helpers
         base = self._lexicon.verb(head.lower)
         if verb.dep == "xcomp" or "to" in helpers:
@@ -182,7 +207,12 @@ class Clauses:
         return not personal and any(w.token.form == "value" for w in verb.kids("dobj"))
 
     def _is_firm(self, verb: Word) -> bool:
-        return self._is_asserted(verb) and not self._is_negated(verb)
+        nobody = any(
+            w.lower in ("nobody", "none", "no")
+            for s in verb.kids(*SUBJECTS)
+            for w in (s, *s.children)
+        )
+        return self._is_asserted(verb) and not (nobody or self._is_negated(verb))
 
     def _subjects(self, verb: Word, clause: Clause, speaker: Mention | None) -> list[Mention]:
         if own := verb.kids(*SUBJECTS):
@@ -210,7 +240,12 @@ class Clauses:
             return []  # "Acme named Wes CEO, succeeding Ann" does not say so of Acme
         if head:
             governor = next((w for w in verb.ancestors() if w.is_verb), None)
-            return self._subjects(governor, clause, speaker) if governor else []
+            shared = self._subjects(governor, clause, speaker) if governor else []
+            # "Reorg happened, reporting to Oscar now" is two clipped remarks.
+            idle = governor and self._lexicon.verb(governor.lower) in ("happen", "change", "finish")
+            if speaker and idle and verb.tag == "VBG" and before.lower == ",":
+                return [speaker]
+            return shared
         # "Moved to Lisbon last week" is about whoever says it. "Move it" is an order.
         inflected = verb.tag in ("VBD", "VBN", "VBG") or verb.lower == "got" or verb.kids("aux")
         dated = verb.lower == "quit" and clause.cued("date")  # its past tense looks like an order
@@ -240,16 +275,27 @@ class Clauses:
             ):
                 continue
             clause.negated |= any(w.lower == "no" for w in word.kids("det"))
-            clause.objects += self._mentions.all(word)
+            clause.objects += self._pursuits(word) or self._mentions.all(word)
             for item in self._mentions.items(word):
                 clause.obliques += self._mentions.attached(item)
+            if word.lower == "due":  # "due in 30 days"
+                dates = [m for w in word.kids("npadvmod") for m in self._mentions.all(w)]
+                clause.obliques += [("on", m) for m in dates]
         clause.obliques += self._mentions.attached(verb)
         if clause.verb in ("quit", "resign") and not found and not clause.obliques:
             clause.objects += self._mentions.employer()
         for adverb in verb.kids("advmod", "prt"):
             clause.obliques += self._mentions.attached(adverb)
+            clause.objects += [m for w in adverb.kids("pobj") for m in self._mentions.all(w)]
             if adverb.lower == "there" and (place := self._mentions.one(adverb)):
                 clause.obliques.append(("in" if place.kind == "place" else "at", place))
+
+    def _pursuits(self, word: Word) -> list[Mention]:
+        """ "Enjoys playing chess" is about playing chess, and not playing."""
+        things = [m for w in word.kids("dobj") if word.tag == "VBG" for m in self._mentions.all(w)]
+        return [
+            replace(m, text=f"{word.lower} {m.text}", shape="common", kind="thing") for m in things
+        ]
 
     def _is_misread_object(self, verb: Word, word: Word) -> bool:
         """In "ditched vim", "vim" can be no adverb."""
@@ -325,3 +371,14 @@ class Clauses:
 
 def _heads_clause(word: Word) -> bool:
     return word.is_verb and word.dep not in _NOT_CLAUSES
+
+
+def _is_awaited(verb: Word, helpers: set[str]) -> bool:
+    """ "When Taro moves to Osaka" has not happened, and "when I was a kid" only gives a time."""
+    if verb.dep not in ("advcl", "ccomp"):
+        return False
+    marks = {word.lower for word in verb.kids("mark", "advmod")}
+    if verb.lower in ("was", "were") and marks & {"when", "since"}:
+        return not any(w.kids("prep") for w in (verb, *verb.kids("attr")))
+    present = verb.tag in ("VBZ", "VBP", "VB") and "did" not in helpers
+    return present and bool(marks & {"when", "whenever", "after"})

@@ -1,9 +1,12 @@
 """Who is speaking and what has been named, for pronouns."""
 
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from graphmem.extract.offline.english import words
+
+if TYPE_CHECKING:
+    from graphmem.extract.offline.relations import Link
 
 Shape = Literal["name", "value", "common", "adjective"]
 
@@ -57,6 +60,10 @@ class Discourse:
     """Most prominent last: a sentence's subject outranks its objects."""
     kinds: dict[str, str] = field(default_factory=dict)
     """What the facts so far have shown a name to be."""
+    group: list[Mention] = field(default_factory=list)
+    """The last subject, if it was a list: who "they" are."""
+    posts: list["Link"] = field(default_factory=list)
+    """Who was said to hold what, for "Dana replaced Marcus"."""
 
     def notice(self, mentions: list[Mention]) -> None:
         self.recent = [*self.recent, *mentions][-_MEMORY:]
@@ -73,7 +80,8 @@ class Discourse:
             return Mention(self.speaker or _NAMELESS, plural=True)
         if pronoun in ("you", "your"):
             return Mention(self.listener, kind="person") if self.listener else None
-        others = [self._known(m) for m in reversed(self.recent) if m.text != self.speaker]
+        me = self.speaker or _NAMELESS
+        others = [self._known(m) for m in reversed(self.recent) if m.text != me]
         if pronoun in _GENDERS:
             return _person(others, _GENDERS[pronoun])
         if pronoun in ("it", "its"):
@@ -96,7 +104,8 @@ class Discourse:
 
     def _known(self, mention: Mention) -> Mention:
         kind = mention.kind or self.kinds.get(mention.text)
-        return replace(mention, kind=kind, attached=())
+        plain = kind == mention.kind and not mention.attached
+        return mention if plain else replace(mention, kind=kind, attached=())
 
 
 def _person(candidates: list[Mention], gender: str) -> Mention | None:

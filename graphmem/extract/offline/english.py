@@ -1,7 +1,7 @@
 """Word lists from the data files beside this one, and word forms from the spaCy pipeline."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
@@ -31,12 +31,7 @@ def words(*lists: str) -> frozenset[str]:
     return frozenset(word for name in lists for word in _data()[name])
 
 
-def listed(name: str) -> Sequence[str]:
-    """A list whose order matters."""
-    found: Sequence[str] = _data()[name]
-    return found
-
-
+@cache
 def table(name: str) -> Mapping[str, Any]:
     found: Mapping[str, Any] = _data()[name]
     return found
@@ -48,6 +43,7 @@ def classes(name: str) -> Mapping[str, str]:
     return {word: key for key, members in table(name).items() for word in members}
 
 
+@lru_cache(maxsize=20_000)
 def is_function_word(word: str) -> bool:
     return word in words(*_CLOSED)
 
@@ -80,8 +76,9 @@ class Lexicon:
     ) -> None:
         self._index = {pos: frozenset(index.get(pos, ())) for pos in ("noun", "verb", "adj", "adv")}
         self._verbs, self._irregular = self._index["verb"], irregular
+        self.verb = lru_cache(maxsize=20_000)(self._verb)
 
-    def verb(self, word: str) -> str | None:
+    def _verb(self, word: str) -> str | None:
         """The base form, if the word can be a verb."""
         if word in _BASES:
             return _BASES[word]

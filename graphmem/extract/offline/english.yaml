@@ -45,6 +45,7 @@ spellings:
   theyre: they are
   gonna: going to
   wanna: want to
+  gotta: must
   u: you
   ur: your
   w/: with
@@ -88,11 +89,24 @@ paraphrases:
   given up on: given up
   made redundant: dismissed
   called it quits with: left
+  been to: visited
+  is worth: is valued at
+  was worth: was valued at
+  now worth: now valued at
+  not long ago: recently
+  not so long ago: recently
 # Idioms with a name in the middle: "let Emil go".
 split_idioms:
   let go: dismissed
   calls home: lives in
   call home: live in
+
+# The forms of verbs whose particle may follow their object: "handed the account over to".
+split_verbs:
+  over: [hand, hands, handed, handing]
+  "off": [hand, hands, handed, handing]
+  down: [bring, brings, brought, bringing]
+  forward: [bring, brings, brought, bringing]
 
 # Words that open a message and say nothing.
 openers: [btw, fyi, psa, ps, nb, heads up, heads-up, by the way, for the record, just so you know,
@@ -102,7 +116,9 @@ openers: [btw, fyi, psa, ps, nb, heads up, heads-up, by the way, for the record,
   hey team, oh, ah, wow, well, ok, okay, so, yes, yeah, yep, yup, nope, sure, anyway, anyways, lol,
   haha, omg, thanks, sorry, and, but, plus, turns out, it turns out, it turns out that, in fact,
   of course, to be clear, fun fact, then, later, ugh, hmm, um, congrats, fwiw, imo, tbh, ngl,
-  oh and, yo, actually, also note, aww, aw, yay, whoa, woah, oops]
+  oh and, yo, actually, also note, aww, aw, yay, whoa, woah, oops, nvm, never mind, quick one,
+  also fyi, just fyi, breaking news, life update, as discussed, as agreed, oof, nah, phew, yikes,
+  welp, hah, hehe, lmao, dang, ya, yea, soo, sooo]
 
 # Phrases that are taken out before parsing and remembered for their clause.
 cues:
@@ -120,7 +136,10 @@ cues:
     i suspect, i reckon, i doubt, i hope, i wish, i wonder, not sure, rumor has it, rumour has it,
     someday, one day, some day, almost, nearly, soon, in theory, hypothetically, there is a chance,
     there is a good chance, there is a possibility, there is a rumor, there is a rumour,
-    chances are, word is, rumor is, rumour is, my guess is, i feel like, i expect, i imagine]
+    chances are, word is, rumor is, rumour is, my guess is, i feel like, i expect, i imagine,
+    i heard a rumor, i heard a rumour, i dreamt, i dreamed, i thought, i assumed, it seems,
+    seems like, it looks like, sounds like, afaik, iirc, prob, probs, i have a feeling,
+    i have a hunch, i get the feeling, i get the impression]
   filler: [just, recently, finally, actually, really, officially, still, already, again, however,
     definitely, mostly, mainly, usually, always, often, totally, absolutely, basically, honestly,
     unfortunately, sadly, happily, luckily, fortunately, meanwhile, lately, permanently, completely,
@@ -130,6 +149,11 @@ cues:
 # Any of these makes a whole sentence hypothetical.
 conditions: [if, unless, whether, suppose, supposing, imagine, assuming, in case, provided that,
   what if, pretend, let us say]
+# And these take it back.
+retractions: [but that is wrong, but that is false, but that is not true, but it is not true,
+  but it fell through, but that fell through, but changed his mind, but changed her mind,
+  but changed my mind, but changed their minds, but backed out, but it never happened, just kidding,
+  only joking, jk]
 contrasts: [instead of, rather than, in place of, in favor of, in favour of]
 modals: [may, might, could, would, should, must, can]
 negations: [not, never, neither, nor]
@@ -138,7 +162,8 @@ negations: [not, never, neither, nor]
 assertive_verbs: [say, tell, announce, confirm, mention, note, report, know, learn, realize,
   realise, discover, remember, explain, state, write, inform, add, reveal, show, mean, find, share,
   hear, forget]
-stopping_verbs: [stop, quit, cease, give up, finish, discontinue]
+stopping_verbs: [stop, quit, cease, give up, finish, discontinue, withdraw from, retire from, halt,
+  suspend]
 starting_verbs: [end up, start, begin, resume]
 continuing_verbs: [keep, continue]
 # "Decided to leave" is only a plan, but these happened.
@@ -156,7 +181,7 @@ state_verbs: [be, have, live, reside, work, use, own, report, lead, manage, run,
   study, speak, like, love, prefer, cost, allow, employ, drink, eat, drive, teach, stay, belong,
   hold, charge, weigh, chair, coach, rent, maintain, supervise, support, handle, date, act]
 state_participles: [based, located, employed, married, situated, headquartered, hosted, owned,
-  managed, led, run, assigned, priced, enrolled]
+  managed, led, run, assigned, priced, enrolled, valued]
 liking_verbs: [like, love, enjoy, adore, prefer, hate, dislike, practice, practise, study, teach]
 # What follows their object has not happened: "is considering a move to Madrid".
 tentative_verbs: [consider, contemplate, plan, want, need, seek, explore, discuss, propose, suggest,
@@ -167,6 +192,8 @@ equating_wordings: [lasts, lasts for, runs for, totals, equals, amounts to, sche
   starts at, begins at]
 # "Charges a fee of $80" is "has a fee of $80".
 bearing_verbs: [charge, offer, pay, require, apply, carry, enforce, impose, earn, reach]
+# As written. The date after one of these is the fact: "our fiscal year ends in March".
+timetable_verbs: [ends, starts, begins, renews, expires, resets, falls]
 expiring_verbs: [end, expire, finish, lapse, terminate, run out, conclude]
 assuming_verbs: [take over, take on, take up, assume, take, accept, inherit]
 # "Is now maintained by Asha" names the one maintainer.
@@ -186,18 +213,20 @@ covering_verbs: [cover, fill in, stand in, substitute, sub, deputize, deputise]
 replacing_verbs: [replace, succeed, supersede, swap, swap out, trade, trade in, exchange]
 handing_verbs: [hand, hand over, hand off, pass, pass on, transfer, reassign]
 leaving_verbs: [leave, quit, resign, retire, depart, step down, step aside, move out, move away,
-  drop out, exit, walk away, part, withdraw, roll off]
+  drop out, exit, walk away, part, withdraw, roll off, step away]
 dismissing_verbs: [fire, sack, dismiss, lay off, let go, remove, oust, expel, terminate]
-moving_verbs: [move, relocate, transfer, move back, move over, emigrate]
+moving_verbs: [move, relocate, transfer, move back, move over, emigrate, move out, move down,
+  move up, move away, move in, immigrate]
 switching_verbs: [switch, switch over, switch back, migrate, change, upgrade, downgrade, convert,
-  shift, transition, go, move, move over, port]
+  shift, transition, go, move, move over, port, change over, cut over]
 # "Raised the price to 50", "the price rose to 50".
 setting_verbs: [change, update, set, raise, increase, lower, reduce, cut, drop, rise, fall, grow,
   shrink, go, go up, go down, jump, climb, decrease, bump, bump up, move, push, push back, extend,
   shorten, switch, shift, revise, adjust, reset, reschedule, postpone, delay, bring forward,
   move up, double, halve, relocate, upgrade, downgrade, slip, migrate, reach, hit, stand, lift,
   trim, expand, scale, scale up, scale down, scale back, boost, slash, hike, cap, limit, amend,
-  tighten, relax, lengthen, triple, dip, come down, be up, be down, push out]
+  tighten, relax, lengthen, triple, dip, come down, be up, be down, push out, renegotiate,
+  bring down, correct, resize, top up, round up, soar, surge, decline, improve]
 # Verbs that end other relations, with the wordings of those.
 undoing_verbs:
   sell: [owns, has, drives]
@@ -222,17 +251,21 @@ undoing_verbs:
   move off: [uses, runs on]
   migrate off: [uses, runs on]
   move away: [uses, runs on]
-  come off: [takes]
+  come off: [takes, works on, "on"]
   be off: [takes, drinks, eats]
   go off: [takes]
   cut out: [eats, drinks]
+  swear off: [eats, drinks, uses]
   give up: [studies, eats, drinks, plays, uses, smokes, does, practices, likes]
   quit: [eats, drinks, plays, uses, smokes, does]
   stop: [takes, uses, drinks]
   graduate: [studies at, attends]
 # What the thing left behind in "switched from A to B" may have been to its subject.
-switched_wordings: [uses, runs on, drinks, eats, drives, takes, plays, studies, prefers, works on,
-  on plan, subscribes to, banks with, written in, runs]
+# Affiliations, which include most verbs that the ontology lacks, need no entry.
+switched_wordings:
+  of anyone: [uses, prefers, on plan]
+  of people: [drinks, eats, drives, takes, studies]
+  of things: [runs on, runs, written in, located in]
 symmetric_wordings: [married to, dates, engaged to, friend of, works with]
 naming_verbs: [call, name, know, title, nickname]
 
@@ -251,7 +284,8 @@ organ_nouns: [government, parliament, cabinet, senate, board, council, administr
 # "The Orion team" is one thing, and no attribute of Orion.
 container_nouns: [team, squad, project, plan, tier, service, app, account, office, department,
   group, wiki, server, cluster, database, repo, pipeline, store, branch, site, platform, product,
-  system, contract, model, building, warehouse, lab, program, programme, campaign, release]
+  system, contract, model, building, warehouse, lab, program, programme, campaign, release,
+  dashboard]
 # A system that moves to one of these runs on it.
 hosting_names: [aws, gcp, azure, heroku, kubernetes, vercel, netlify, hetzner, digitalocean, linode,
   cloudflare, google cloud]
@@ -263,7 +297,8 @@ system_acronyms: [api, ci, crm, erp, sdk, cli, vpn, cdn]
 label_nouns: [ticket, issue, bug, order, invoice, room, lab, floor, gate, building, unit, suite,
   desk, version, release, build, sprint, phase, level, tier, grade, server, node, cluster, case,
   route, line, bay, dock, warehouse, store, flight, net, chapter, batch, rack, ward, site, plant,
-  shift, zone, apartment, flat]
+  shift, zone, apartment, flat, bus, train, tram, printer, policy, permit, platform, terminal,
+  table, year, class]
 # "The company" may stand for the last thing that was named.
 anaphoric_nouns: [company, firm, business, startup, city, town, country, book, novel, film, dish,
   club, building, school, university, band, organization, organisation, place]
@@ -275,7 +310,11 @@ vague_nouns: [thing, stuff, lot, way, time, bit, one, kind, sort, idea, moment, 
   struggle, progress, challenge, opportunity, memory, place, spot, people, person, someone, guy, ya,
   ton, bunch, mind, heart, vibe, effort, impact, purpose, escape, smile, look, break, step, go, try,
   shot, pic, picture, photo, best, need, advice, tip, help, change, feel, confidence, positivity,
-  connection, perspective, bond, blessing, reminder, adventure]
+  connection, perspective, bond, blessing, reminder, adventure, dream, up, down, gut, corner, road,
+  start, setback, difficulty, grace, pride, hurdle, obstacle, emotion, thought, resilience]
+# "Dance is my thing" and "has a lot of charm" name no attribute.
+empty_roles: [thing, way, lot, lots, ton, tons, bunch, bit, kind, sort, journey, motivation,
+  inspiration, escape, joy, everything, life, world, rock, happiness]
 person_nouns: [ceo, cto, cfo, coo, cio, cmo, ciso, vp, svp, evp, pm, president, director, manager,
   head, lead, leader, chief, officer, chair, chairman, chairwoman, chairperson, founder, co-founder,
   cofounder, engineer, developer, designer, architect, analyst, scientist, researcher, contact,
@@ -294,6 +333,35 @@ person_nouns: [ceo, cto, cfo, coo, cio, cmo, ciso, vp, svp, evp, pm, president, 
   controller, buyer, broker, planner, inspector, dispatcher, artist, athlete, astronaut, politician, musician]
 # "Moved to Net 15 payment terms" names the attribute and its value.
 arrangement_nouns: [terms, cycle, schedule, pricing]
+# Terms of trade: "the notice period", said by a firm, is that firm's.
+term_nouns: [term, policy, period, window, fee, rate, discount, warranty, guarantee, trial, notice,
+  deposit, limit, order, sla, price, rent, commission, allowance, surcharge, interest, tax,
+  cashback, refund]
+# "Responsibility for the account passed to Dev", with what Dev then does.
+duty_nouns:
+  responsibility: takes over
+  leadership: takes over
+  management: takes over
+  ownership: owner of
+# Alone and capitalised, these are teams: "moved to Marketing".
+department_names: [marketing, sales, finance, engineering, hr, support, legal, operations, product,
+  design, research, accounting, procurement, compliance, security, infrastructure, analytics]
+# One may move into one of these and keep one's home.
+room_nouns: [room, desk, lab, floor, suite, ward, building, office, bay, class, grade, year]
+frequencies: [hourly, weekly, fortnightly, monthly, quarterly, annually, yearly]
+# What follows "the claim that" is not asserted.
+hearsay_nouns: [claim, rumor, rumour, idea, suggestion, story, theory, belief, assumption, notion,
+  report, hope, fear, risk, chance, possibility, impression, speculation, myth, allegation]
+# Whoever handles one of these manages it, and has it alone.
+portfolio_nouns: [account, portfolio, territory, case]
+# "Left Cork for a holiday" is no move.
+trip_nouns: [holiday, vacation, trip, break, visit, weekend, day, week, night, afternoon, lunch,
+  conference, meeting, wedding, funeral, appointment, errand, tour, honeymoon, while, dinner,
+  breakfast, coffee, drink, walk]
+# Joining one of these is no change of employer, and being at one is no job.
+pastime_nouns: [club, choir, gym, society, band, orchestra, union, party, committee, board,
+  association, league, church, library, community, circle, guild, call, meeting, channel,
+  webinar, workshop, conference, summit, airport, station, hotel, stadium, park, fitness]
 # "Lies to the north of Tarn" is about Tarn.
 relational_nouns: [north, south, east, west, northeast, northwest, southeast, southwest, centre,
   center, heart, outskirts, edge, coast, battle, reign]
@@ -306,7 +374,8 @@ post_nouns: [job, role, post, position]
 unpaid_nouns: [member, volunteer, advisor, adviser, trustee, patron, mentor, investor, guest,
   observer, speaker, student, fellow, sponsor]
 tie_nouns: [contract, employment, job, internship, tenure, time, term, stint, role, membership,
-  placement, engagement]
+  placement, engagement, sponsorship, partnership, relationship, lease, subscription, agreement,
+  residency, apprenticeship, secondment]
 # "Her successor was Karl" is true for good, where "her manager was Karl" is over.
 lasting_nouns: [successor, predecessor, father, mother, discoverer, builder, constructor, winner,
   champion, name, birthplace, designation, precursor, diameter, radius, mass, wingspan]
@@ -337,7 +406,7 @@ evaluative_adjectives: [awesome, amazing, wonderful, incredible, fantastic, love
   nice, beautiful, gorgeous, great, super, huge, tough, inspiring, exciting, special, glad, good,
   real, same]
 ending_adjectives: [former, previous, ex, old, past, outgoing]
-interim_adjectives: [interim, acting, temporary]
+interim_adjectives: [interim, acting, temporary, stand-in, substitute, caretaker, locum]
 idle_adjectives: [new, current, present, incoming, own]
 status_adjectives: [open, closed, resolved, blocked, active, inactive, pending, approved, rejected,
   cancelled, canceled, done, complete, completed, paused, suspended, archived, deprecated, online,
@@ -365,6 +434,8 @@ authoring_nouns: [author, writer, composer, publisher, broadcaster, performer, n
 name_particles: [de, del, della, der, den, di, da, do, dos, das, du, van, von, la, le, el, al, bin,
   ibn, ben, y, zu, ter, ten, aus, dem, los, las, des, et, und, af, i, e, im, es]
 company_suffixes: [inc, ltd, llc, llp, plc, corp, co, gmbh, jr, sr]
+# "Hartley and Sons" is one firm.
+firm_endings: [sons, son, daughters, co, company, partners, associates, brothers]
 title_modifiers: [prime, vice, deputy, senior, junior, staff, general, managing, acting, interim,
   lead, technology, technical, financial, operating, operations, marketing, product, project,
   program, account, sales, engineering, software, data, security, design, research, information,
@@ -389,6 +460,8 @@ dimensions:
   weight: [mg, g, kg, gram, kilogram, kilo, lb, tonne, ton]
   money: [$, €, £, ¥, dollar, euro, pound, yen, usd, eur, gbp, chf, cent, franc]
   percent: [percent, pct]
+# Besides durations, what follows "a" in a rate: "$90 a night".
+rate_nouns: [semester, term, quarter, season, fortnight, night, visit, session, head, seat]
 measure_adjectives: [old, long, tall, high, wide, deep]
 # A verb with a dimension, and the attribute that they give.
 measures:

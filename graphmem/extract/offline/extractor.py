@@ -15,7 +15,9 @@ from graphmem.extract.spacy_model import DEFAULT_MODEL, load_spacy
 from graphmem.ontology import Ontology
 
 _REFERS_BACK = re.compile(
-    r"\b(?:he|him|his|she|her|its?|they|them|their|there|quit|resigned|the company)\b", re.I
+    r"\b(?:he|him|his|she|her|its?|they|them|their|there|quit|resigned|the company"
+    r"|replac(?:e[sd]?|ing)|succeed(?:s|ed)?|over from|(?:down|aside) as)\b",
+    re.I,
 )
 _CONTEXT_TURNS = 3
 _CONTEXT_SENTENCES = 4

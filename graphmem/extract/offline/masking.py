@@ -9,19 +9,20 @@ from graphmem.dates import Period, find_periods
 from graphmem.dates.expressions import COUNT, UNIT
 from graphmem.extract.offline.english import Lexicon, classes, is_function_word, table, words
 from graphmem.extract.offline.names import join_names
-from graphmem.extract.offline.rewording import reworded
+from graphmem.extract.offline.rewording import reworded, with_subject
 from graphmem.extract.offline.titles import join_titles
 from graphmem.extract.offline.tokens import Token, join, phrase_at, tokenize
 from graphmem.extract.offline.values import join_values
 
 LENGTH = re.compile(rf"for (?:about |over |almost )?({COUNT}) ({UNIT})s?", re.I)
 _BE = ("am", "is", "are", "was", "were", "be", "been")
+_WISHED = ("be", "live", "work", "move", "join")
 _QUESTION_WORDS = ("who", "what", "where", "when", "why", "how", "which")
 
 
 @dataclass(frozen=True, slots=True)
 class Cue:
-    """Something that was set aside. "date" and "length" keep their words."""
+    """Something that was set aside. A phrase keeps its words."""
 
     kind: str
     start: int
@@ -44,6 +45,9 @@ def mask(text: str, span: tuple[int, int], at: datetime, lexicon: Lexicon) -> Se
     _set_cues_aside(sentence)
     _set_phases_aside(sentence, lexicon)
     tokens = join_names(text, _without_openers(sentence.tokens), lexicon)
+    tokens = with_subject(
+        tokens, lexicon, ceased=any(cue.kind == "ceased" for cue in sentence.cues)
+    )
     sentence.tokens = join_values(text, reworded(tokens), lexicon)
     _set_lengths_aside(sentence, text)
     sentence.tokens = _tidy_commas(sentence.tokens)
@@ -86,6 +90,8 @@ def _is_factual(text: str, tokens: list[Token]) -> bool:
     first, second = tokens[0], tokens[1]
     if first.lower in ("let", "please") and first.form == "word":
         return False
+    if first.lower in ("tell", "remind", "ask") and second.lower in ("me", "us"):
+        return False
     if first.lower in words("auxiliaries") and first.lower not in ("been", "being"):
         name = first.lower in ("will", "may") and second.lower not in words(
             "pronouns", "determiners"
@@ -95,7 +101,8 @@ def _is_factual(text: str, tokens: list[Token]) -> bool:
     if first.lower in _QUESTION_WORDS and second.lower in words("auxiliaries"):
         return False
     return not any(
-        phrase_at(tokens, index, words("conditions"), 3) and not (index and token.capital)
+        phrase_at(tokens, index, words("conditions", "retractions"), 5)
+        and not (index and token.capital)
         for index, token in enumerate(tokens)
     )
 
@@ -107,10 +114,13 @@ def _set_dates_aside(sentence: Sentence, text: str, at: datetime, lexicon: Lexic
         low, high = period.span[0] + offset, period.span[1] + offset
         inside = [i for i, token in enumerate(tokens) if low <= token.start and token.end <= high]
         if not inside:
+            # "Was mayor (2011-2019)". After a name in mid-sentence it is a lifetime.
+            if period.relation == "range" and tokens and low > tokens[-1].end:
+                sentence.cues.append(Cue("date", low, f"from {text[low:high]}"))
             continue
         first, last = inside[0], inside[-1] + 1
         core = [t for t in tokens[first:last] if t.start >= period.core[0] + offset]
-        if not core or _is_in_name(tokens, first, last):
+        if not core or _is_in_name(tokens, last - len(core), last, led=len(core) < last - first):
             continue
         changes = any(lexicon.verb(t.lower) in words("setting_verbs") for t in tokens[:first])
         if changes and [t.text.isdigit() for t in core] == [True, False, True]:
@@ -132,10 +142,13 @@ def _date_values(text: str, core: list[Token], period: Period) -> list[Token]:
     return [join(text, old, "value", "date"), core[middle], join(text, new, "value", "date")]
 
 
-def _is_in_name(tokens: list[Token], first: int, last: int) -> bool:
-    """ "Black Friday", "Saturday Night Live"."""
+def _is_in_name(tokens: list[Token], first: int, last: int, *, led: bool) -> bool:
+    """ "Black Friday", "Saturday Night Live". `led` says that a preposition comes first."""
     if not tokens[first].capital or last - first > 1:
         return False
+    if led:  # "works at Sunday Labs", but not "on Sunday Ana left"
+        named = last < len(tokens) and tokens[last].capital
+        return named and tokens[first - 1].lower in ("at", "for")
     after = (
         first > 0 and tokens[first - 1].capital and not is_function_word(tokens[first - 1].lower)
     )
@@ -153,6 +166,9 @@ def _is_value(tokens: list[Token], first: int, last: int, period: Period) -> boo
     ends = last == len(tokens) or tokens[last].lower in (",", "and", "but", "at", "now")
     if before[-1] in _BE:
         return ends
+    if before[-1] in words("timetable_verbs") and before[0] in ("the", "our", "my"):
+        # The end of a contract is an event, which ends a tie.
+        return ends and words("tie_nouns", "person_nouns", "kin_nouns").isdisjoint(before)
     if period.relation == "range":
         return before[-1] in ("moved", "changed", "rescheduled", "postponed", "pushed", "slipped")
     scheduled = tokens[first].lower == "for" and before[-1].endswith(("ed", "set"))
@@ -180,7 +196,7 @@ def _set_cues_aside(sentence: Sentence) -> None:
             tokens[index - 1 : index + 1] = [Token("without", token.start, token.end, "without")]
         elif (length := phrase_at(tokens, index, phrases, 5)) and _is_cue(tokens, index, length):
             phrase = " ".join(t.lower for t in tokens[index : index + length])
-            sentence.cues.append(Cue(kinds[phrase], token.start))
+            sentence.cues.append(Cue(kinds[phrase], token.start, phrase))
             _cut(tokens, index, index + length)
             index = max(0, index - 1)
             continue
@@ -233,7 +249,9 @@ def _set_phases_aside(sentence: Sentence, lexicon: Lexicon) -> None:
             continue
         if kind == "formerly" and helpers - {"did"}:  # "is used to"
             continue
-        past = token.lower.endswith(("ed", "quit", "gave", "given", "began", "begun"))
+        if kind == "coming" and helpers & {"was", "were"}:  # a plan that came to nothing
+            kind = "doubt"
+        past = token.lower.endswith(("ed", "quit", "gave", "given", "began", "begun", "drew"))
         coming = "will" in helpers or token.lower.endswith("ing") or kind == "coming"
         helper = "will" if coming else "did" if past and kind != "filler" else "do"
         base = lexicon.base(tokens[verb].lower)
@@ -254,11 +272,13 @@ def _phase(tokens: list[Token], index: int, lexicon: Lexicon) -> tuple[str, int]
             return "formerly", index + 2
         if word in ("going", "set", "scheduled", "due", "about", "slated"):
             return "coming", index + 2
+        if lexicon.verb(word) in ("like", "love", "prefer") and after not in _WISHED:
+            return "also", index + 2  # a taste, which displaces nothing
         if lexicon.verb(word) not in ("start", "begin", "cease", "continue"):
             return "", 0
         verb = index + 2
     else:
-        verb = index + 1 + (following == "up")
+        verb = index + 1 + (following in ("up", "from"))
         gerund = tokens[verb].text if verb < len(tokens) else ""
         if not (
             gerund.endswith("ing")
@@ -266,7 +286,13 @@ def _phase(tokens: list[Token], index: int, lexicon: Lexicon) -> tuple[str, int]
             and lexicon.verb(gerund) not in (None, gerund)
         ):
             return "", 0
-    base = f"{lexicon.verb(word)}{' up' * (following == 'up')}"
+    if word == "done" and index and tokens[index - 1].lower in _BE:
+        return "ceased", verb
+    base = f"{lexicon.verb(word)} {following * (following in ('up', 'from'))}".strip()
+    if base == "finish" and lexicon.verb(tokens[verb].lower) in words(
+        "switching_verbs", "moving_verbs"
+    ):
+        return "began", verb  # the move is made, not given up
     for kind, verbs in (("ceased", "stopping"), ("began", "starting"), ("filler", "continuing")):
         if base in words(f"{verbs}_verbs"):
             return kind, verb

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from graphmem.extract.offline.discourse import Discourse, Mention
 from graphmem.extract.offline.english import Lexicon, is_function_word, singular, words
-from graphmem.extract.offline.names import (
+from graphmem.extract.offline.gazetteer import (
     country_name,
     is_given_name,
     is_known_place,
@@ -38,6 +38,8 @@ class Mentions:
 
     def all(self, word: Word) -> list[Mention]:
         """Every item of the list that starts at this word."""
+        if word.lower == "they" and self._discourse.group:
+            return [replace(m, pronoun=True) for m in self._discourse.group]
         return [mention for item in self.items(word) if (mention := self.one(item))]
 
     def items(self, word: Word) -> list[Word]:
@@ -88,11 +90,14 @@ class Mentions:
             return self._common(word, word)
         if word.token.form in ("name", "value"):
             named = self._name(word, [] if self._title(word) else self._modifiers(word))
-            return replace(named, attached=self.attached(word))
+            attached = self.attached(word)
+            return replace(named, attached=attached) if attached else named
         return self._common(word, word)
 
     def attached(self, word: Word) -> tuple[tuple[str, Mention], ...]:
         """The prepositional phrases under a word, flattened, since parsers often misplace them."""
+        if not word.children:
+            return ()
         found: list[tuple[str, Mention]] = []
         links = word.kids("prep", "agent", "dative")
         links += [more for link in links for more in link.kids("conj") if more.tag == "IN"]
@@ -187,7 +192,7 @@ class Mentions:
         return self._tree[first : word.index]
 
     def _title(self, name: Word) -> Word | None:
-        before = self._modifiers(name)[-1:]
+        before = self._modifiers(name)[-1:] if name.children else []
         if not before or before[0].token.form in ("name", "value"):
             return None
         noun = singular(before[0].lower)
@@ -212,6 +217,8 @@ class Mentions:
         parts = name.lower().replace(",", "").split()
         if is_known_place(name.lower().split(",")[0]):
             return "place"
+        if name.lower() in words("department_names"):
+            return "team"
         head = parts[parts.index("of") - 1] if "of" in parts[1:] else parts[-1]
         if kind := self._ontology.kind_of(head.rstrip(".")):
             return kind
@@ -265,6 +272,12 @@ class Mentions:
         )
         for holder in top.kids("poss") or word.kids("poss"):
             owner = self.one(holder)
+            if noun in words("tie_nouns"):  # "its sponsorship of the Lions"
+                others = [
+                    w for of in word.kids("prep") if of.lower == "of" for w in of.kids("pobj")
+                ]
+                tied = tuple(("with", m) for w in others for m in self.all(w))
+                mention = replace(mention, attached=tied + mention.attached)
             return owner and replace(mention, text=f"{owner.text}'s {text}", owner=owner, link="'s")
         clipped = (
             "new" in qualifiers and word.dep == "nsubj" and not article and self._discourse.speaker
@@ -355,5 +368,6 @@ def _is_attribute_acronym(word: Word) -> bool:
         return False
     if word.lower in words("site_nouns") or (word.dep == "attr" and word.kids("det")):
         return True
+    term = word.lower in words("term_nouns")
     measured = any(link.lower == "of" for link in word.kids("prep"))
-    return measured or (word.dep == "nsubj" and bool(word.kids("poss")))
+    return measured or (bool(word.kids("poss")) and (word.dep == "nsubj" or term))

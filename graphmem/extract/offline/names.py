@@ -1,33 +1,13 @@
 """Where names start and stop. Each becomes one token, so its words cannot mislead the parser."""
 
 from graphmem.extract.offline.english import Lexicon, is_function_word, singular, table, words
+from graphmem.extract.offline.gazetteer import is_given_name, is_known_place
 from graphmem.extract.offline.titles import fold_countries, join_quoted
 from graphmem.extract.offline.tokens import Token, join, phrase_at
 
 _SINGULAR_VERBS = ("is", "was", "has")
 _TITLE_LINKS = ("in", "on", "at", "to", "for", "from", "with", "and", "a", "the", "by")
 _NOTHING = Token(" ", 0, 0, "")
-
-
-def is_given_name(word: str) -> bool:
-    return word in words("women", "men", "people")
-
-
-def is_known_place(name: str) -> bool:
-    return name in words("countries", "cities")
-
-
-def country_name(name: str) -> str:
-    """ "The U.S." as "United States". Any other name is left as it is."""
-    return str(table("short_countries").get(name.removeprefix("The ").rstrip("."), name))
-
-
-def without_demonym(name: str) -> tuple[str, str]:
-    """ "American Ann Lowe" as the person and her country, which is empty for any other name."""
-    first, *rest = name.split()
-    if first in table("demonyms") and len(rest) > 1 and is_given_name(rest[0].lower()):
-        return " ".join(rest), table("demonyms")[first]
-    return name, ""
 
 
 def join_names(text: str, tokens: list[Token], lexicon: Lexicon) -> list[Token]:
@@ -85,6 +65,8 @@ class _Names:
             return address and following.capital and not unit and token.text[0].isdigit()
         if token.lower in words("label_nouns") and following.numeric:
             return not self._counts(index + 1)
+        if (token.lower == "vitamin" and following.capital) or self._is_surname(index):
+            return True
         if not token.capital:
             return self._is_plain_name(index)
         return self._opens_with_name() if index == 0 else True
@@ -105,14 +87,24 @@ class _Names:
             return not is_function_word(first.lower) or not second.text.isupper()
         if first.lower in words("person_nouns") and second.text == ",":
             return False
-        if self._opens_with_compound():
+        if self._opens_with_compound() or self._opens_with_attribute():
             return False
         verb_follows = second.lower in words("auxiliaries") or self._is_finite(1)
+        # Only a verb stands before an article, whether or not the lexicon has it.
+        verb_follows |= (
+            second.text.endswith("s")
+            and self._at(2).text in ("the", "a", "an")
+            and not is_function_word(second.lower)
+        )
         if first.lower in ("the", "a", "an"):
             return second.capital and self._is_titled(0)
         if is_function_word(first.lower):
             modal = first.lower in ("will", "may") and (verb_follows or second.capital)
-            return modal or self._is_titled(0)
+            # No verb follows a preposition, so this is someone called Per.
+            named = first.lower in words("prepositions") and second.text in _SINGULAR_VERBS
+            return modal or named or self._is_titled(0)
+        if second.numeric and self._labels(first, second):
+            return True
         if (
             verb_follows
             or second.lower in ("'s", "and", "of", *words("name_particles"))
@@ -141,6 +133,20 @@ class _Names:
         verb = 2 if self._at(2).lower not in ("for", "of") else self._run_end(3)
         word = self._at(verb).lower
         return word in words("auxiliaries") or (verb > 2 and self._is_finite(verb))
+
+    def _labels(self, noun: Token, number: Token) -> bool:
+        """ "Permit 88 is" and "Account 5501 belongs", but not "Buy 3 books"."""
+        coded = len(number.text) > 2 and self._lexicon.is_a("noun", noun.lower)
+        return self._at(2).lower in words("auxiliaries") or (coded and self._is_finite(2))
+
+    def _opens_with_attribute(self) -> bool:
+        """ "Tuition at Zell College is $900", "Ownership of the wiki moved"."""
+        noun, link = self._at(0).lower, self._at(1).text
+        if noun in table("duty_nouns"):
+            return link in ("of", "for")
+        if link not in ("at", "for") or not self._lexicon.is_a("noun", noun):
+            return False
+        return any(token.numeric for token in self._tokens[self._run_end(2) :])
 
     def _is_finite(self, index: int) -> bool:
         word = self._at(index).text
@@ -211,6 +217,8 @@ class _Names:
 
     def _is_surname(self, given: int) -> bool:
         word = self._at(given + 1).text
+        if self._at(given).text.rstrip(".") in ("dr", "mr", "mrs", "prof"):
+            return word.isalpha() and not (is_function_word(word) or self._is_finite(given + 1))
         plain = self._at(given).text.islower() and is_given_name(self._at(given).lower)
         return plain and word.isalpha() and not self._lexicon.knows(word) and word[-1] != "s"
 
@@ -356,6 +364,8 @@ class _Names:
         )
         institution = any(token.lower in words("institution_nouns") for token in name)
         if link == "and":
+            if after == end + 2 and self._at(end + 1).lower.rstrip(".") in words("firm_endings"):
+                return True
             inside = institution and any(token.lower in ("of", "for") for token in name)
             inside = inside and (
                 self._lexicon.knows(self._at(end + 1).lower)

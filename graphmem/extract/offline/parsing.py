@@ -191,7 +191,7 @@ def _stand_in(tokens: list[Token], index: int, lexicon: Lexicon) -> str:
     if token.start == token.end:  # the helper that stands where "stopped" or "used to" stood
         return "will"
     before = [t.lower for t in tokens[max(0, index - 4) : index]]
-    if token.lower == "like" and before[-1:] in (["i"], ["we"], ["they"]):
+    if token.lower in ("like", "favour", "favor") and before[-1:] in (["i"], ["we"], ["they"]):
         return "prefer"
     if token.lower.endswith("ing") and before[-1:] == ["is"] and _asks_kind(tokens):
         return "classic"  # "the kind of game is racing"
@@ -272,6 +272,7 @@ def _tree(tokens: list[Token], parse: _Parse) -> list[Word]:
             word.head.children.append(word)
     for word in tree:
         _mend(word)
+        _mend_helper(word)
         _mend_apposition(word, tree[word.index - 1])
     return tree
 
@@ -288,6 +289,21 @@ def _mend_apposition(word: Word, before: Word) -> None:
         word.head.children.remove(word)
         word.head, word.dep = before, "appos"
         before.children.append(word)
+
+
+def _mend_helper(word: Word) -> None:
+    """In "Cosmo eats gluten", "eats" is the verb and no auxiliary of "gluten"."""
+    noun = word.head
+    if word.dep != "aux" or not noun or noun.dep != "ROOT" or noun.index != word.index + 1:
+        return
+    if noun.tag != "VB" or is_function_word(word.lower) or word.lower in ("'s", "need", "dare"):
+        return
+    moved = [child for child in noun.children if child is not word]
+    for child in moved:
+        child.head = word
+    word.children = sorted([*word.children, *moved, noun], key=lambda child: child.index)
+    word.head, word.dep = None, "ROOT"
+    noun.head, noun.dep, noun.tag, noun.children = word, "dobj", "NN", []
 
 
 def _mend(word: Word) -> None:

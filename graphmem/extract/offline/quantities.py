@@ -17,6 +17,11 @@ def quantity(relations: Relations, subject: Mention, wording: str, value: Mentio
     listed = known.predicate if known else None
     if known and listed and listed.object_kind == "value" and (not rate or listed.name == "price"):
         return known
+    if unit == "date" and wording.split()[0] in words("timetable_verbs"):
+        phrase = (
+            f"{{subject}} {wording} {{object}}"  # "ends in May" and "ends on June 2" are rivals
+        )
+        return Link(subject, coin(f"{wording.split()[0]} on", one=True, phrase=phrase), value)
     name = _name(table("quantity_synonyms").get(wording, wording), unit)
     if rate and not name.startswith("dose of") and (name, rate) != ("salary", "year"):
         name += f" per {rate}"

@@ -10,18 +10,21 @@ from graphmem.extract.offline.chatter import is_chatter
 from graphmem.extract.offline.clauses import Clause, Clauses
 from graphmem.extract.offline.discourse import Discourse, Mention
 from graphmem.extract.offline.english import table, words
+from graphmem.extract.offline.gazetteer import country_name, without_demonym
 from graphmem.extract.offline.masking import Sentence
 from graphmem.extract.offline.mentions import Mentions
-from graphmem.extract.offline.names import country_name, without_demonym
 from graphmem.extract.offline.parsing import SUBJECTS, Parser, Word
 from graphmem.extract.offline.quantities import with_rate
 from graphmem.extract.offline.relations import Link, Relations, coin, spare
-from graphmem.extract.offline.roles import Roles, slot
+from graphmem.extract.offline.roles import Roles, is_pastime, slot
+from graphmem.extract.offline.succession import SUCCEEDING, is_post, succession, vacated
+from graphmem.extract.offline.terms import as_own_terms
 from graphmem.extract.offline.timing import Timing, timing, with_plain_date
 from graphmem.extract.protocol import Proposal
 from graphmem.ontology import Ontology
 
 _NAMED_KINDS = ("person", "organization", "place")
+_POSTS = 12
 
 
 class Reader:
@@ -43,7 +46,9 @@ class Reader:
         said: list[tuple[Link, Clause]] = []
         for verb in clauses.verbs() if sentence.factual else ():
             if clause := clauses.read(verb, speaker):
-                links = self._links(clause)
+                links = self._succession(clause, tree, mentions, discourse)
+                links = links or self._links(clause, discourse)
+                links += vacated(links, discourse.posts)
                 said += _with_own_dates(links, clause)
                 _learn(discourse, clause, links)
                 if verb.dep not in ("relcl", "acl"):
@@ -58,7 +63,16 @@ class Reader:
         discourse.notice([m for m in names if m.shape == "name"] + topics[::-1])
         return list(dict.fromkeys(self._proposals(said, sentence, at)))
 
-    def _links(self, clause: Clause) -> list[Link]:
+    def _succession(
+        self, clause: Clause, tree: list[Word], mentions: Mentions, discourse: Discourse
+    ) -> list[Link]:
+        """The post may be named in passing: "Acme's CEO Ravi was replaced by Greta"."""
+        if clause.verb not in SUCCEEDING:
+            return []
+        described = filter(is_post, self._asides(tree, mentions))
+        return succession(clause, [*discourse.posts, *described])
+
+    def _links(self, clause: Clause, discourse: Discourse) -> list[Link]:
         rivals = [m for m in clause.after("without") if clause.verb != "be" or m.specific]
         measures = self._measures(clause)
         links = self._changes.read(clause)
@@ -66,10 +80,22 @@ class Reader:
             links = (
                 self._roles.copular(clause) if clause.verb == "be" else self._actions.read(clause)
             )
+        links = as_own_terms(links, clause, discourse, self._roles)
         links = [_on_owner(with_rate(link)) for link in links if self._is_worth_keeping(link)]
+        links = [self._managed(link) for link in links]
         if links and not clause.negated:  # "uses Yarn instead of npm"
             links += [_displaced(links[0], rival, clause) for rival in rivals]
         return links + measures
+
+    def _managed(self, link: Link) -> Link:
+        """Duties are shared, but "handles the Acme account" names its one manager."""
+        duty = link.predicate and link.predicate.name == "responsible_for"
+        if not duty or link.object.shape != "name":
+            return link
+        if link.object.noun not in words("portfolio_nouns"):
+            return link
+        managed = self._relations.worded(link.subject, "in charge of", link.object)
+        return replace(managed, ends=link.ends, change=link.change, temporary=link.temporary)
 
     def _measures(self, clause: Clause) -> list[Link]:
         """Take "with a top speed of 23 knots" out of the clause, as a fact about its subject."""
@@ -156,6 +182,13 @@ class Reader:
                 yield self._roles.steward(link.object, role, link.subject)
             elif name == role:
                 yield self._relations.worded(link.object, verb, link.subject)
+        if name in ("has", "owns") and clause.cued("ceased"):
+            other = "owns" if name == "has" else "has"
+            yield self._relations.worded(link.subject, other, link.object)
+        if name == "lives in" and not link.subject.kind:  # a move may have claimed both
+            yield replace(
+                self._relations.worded(link.subject, "based in", link.object), unsure=True
+            )
         if name == "uses" and link.object.text.lower() in words("hosting_names"):
             yield self._relations.worded(link.subject, "runs on", link.object)
         if clause.cued("ceased") and name in ("works at", "is with", "is at", "part of", "on team"):
@@ -164,6 +197,7 @@ class Reader:
     def _proposal(self, link: Link, when: Timing, sentence: Sentence) -> Proposal:
         predicate = link.predicate
         known = predicate and self._ontology.predicate(predicate.name)
+        usual = predicate.subject_kind if predicate and not link.unsure else None
         fields = {name: getattr(when, name) for name in Timing.__slots__ if name != "ends"}
         return Proposal(
             subject=link.subject.text,
@@ -171,9 +205,7 @@ class Reader:
             object=link.object.text,
             span=sentence.span,
             kind="ends" if when.ends else "holds",
-            subject_kind=_kind(
-                link.subject, predicate.subject_kind if predicate else None, subject=True
-            ),
+            subject_kind=_kind(link.subject, usual, subject=True),
             object_kind=_kind(
                 link.object, predicate.object_kind if predicate else None, subject=False
             ),
@@ -233,6 +265,10 @@ def _learn(discourse: Discourse, clause: Clause, links: list[Link]) -> None:
             for mention, usual in ends:
                 if mention.shape == "name" and (kind := mention.kind or usual):
                     discourse.kinds.setdefault(mention.text, kind)
+    if not clause.negated or clause.cued("ceased"):
+        discourse.posts = [*discourse.posts, *filter(is_post, links)][-_POSTS:]
+    named = [m for m in clause.subjects if m.shape == "name"]
+    discourse.group = named if len(named) > 1 else []
     others = [m for m in [*clause.objects, *(m for _, m in clause.obliques)] if m.shape == "name"]
     discourse.notice(others[::-1] + _topics(clause))
 
@@ -245,7 +281,9 @@ def _topics(clause: Clause) -> list[Mention]:
             topics += [subject.owner, *(m for m in clause.objects if m.kind == "person")]
         elif subject.shape == "name" or subject.article == "the" or subject.owner:
             topics.append(subject)
-    return topics
+    # "We updated our SLA. It is now 99%."
+    terms = [m for m in clause.objects if m.owner and m.noun in words("term_nouns")]
+    return terms + topics
 
 
 def _on_owner(link: Link) -> Link:
@@ -265,8 +303,10 @@ def _on_owner(link: Link) -> Link:
 def _is_vague(link: Link, clause: Clause) -> bool:
     """ "Lives in a small flat" names no rival to Oslo."""
     wanted = link.predicate.object_kind if link.predicate else None
+    if link.object.unit == "date" and link.predicate and link.predicate.name == "runs_on":
+        return True  # "runs on weekdays" names no host
     if wanted not in _NAMED_KINDS or link.object.shape == "name":
         return False
-    if wanted == "place":
+    if wanted == "place" or (clause.verb in ("start", "join") and is_pastime(link.object)):
         return True
     return link.object.article != "the" and not (clause.cued("now") or link.change)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from graphmem.extract.offline.discourse import Mention
 from graphmem.extract.offline.english import singular, words
@@ -25,8 +26,11 @@ class Link:
     change: bool = False
     """It comes of an event: a date is its start, and a past tense does not mean it is over."""
     temporary: bool = False
+    unsure: bool = False
+    """One of several readings, so it says nothing of its subject's kind."""
 
 
+@lru_cache(maxsize=4096)
 def coin(
     wording: str, *, one: bool = False, affiliation: bool = False, phrase: str = ""
 ) -> Predicate:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from graphmem.extract.offline.clauses import Clause
 from graphmem.extract.offline.discourse import Mention
 from graphmem.extract.offline.english import table, words
-from graphmem.extract.offline.names import country_name
+from graphmem.extract.offline.gazetteer import country_name
 from graphmem.extract.offline.quantities import quantity
 from graphmem.extract.offline.relations import Link, Relations, coin
 
@@ -50,6 +50,10 @@ def _narrowed(role: Mention) -> Mention:
     return role
 
 
+def is_pastime(place: Mention) -> bool:
+    return place.text.lower().split()[-1] in words("pastime_nouns")
+
+
 def _can_own(mention: Mention) -> bool:
     return mention.shape == "name" or mention.article == "the" or bool(mention.owner)
 
@@ -64,9 +68,7 @@ class Roles:
         links: list[Link] = []
         for subject in clause.subjects:
             if not clause.objects:
-                links += self._placed(
-                    subject, clause.obliques, clause.cued("now", "ceased") or clause.perfect
-                )
+                links += self._placed(subject, clause.obliques, _is_lasting(clause))
             several = len(clause.subjects) > 1 or len(clause.objects) > 1
             for complement in clause.objects:
                 origin = self.origin(subject, complement)
@@ -267,12 +269,13 @@ class Roles:
             return self._relations.worded(subject, "on plan", target)
         if target.kind == "team" or link in ("from", "into"):
             return self._relations.known(subject, [link], target)
-        if not target.specific and (subject.kind == "person" or not subject.specific):
+        regimen = link == "on" and subject.specific and not (target.article or target.owner)
+        if not (target.specific or regimen) and (subject.kind == "person" or not subject.specific):
             return None
         if target.shape == "value" and link in ("at", "on"):
             return self._relations.worded(subject, "current value", target)
         # "Is at Acme now" is about a job. "Is at the airport" and "is at Starbucks" are not.
-        firm = target.kind in (None, "organization", "product")
+        firm = target.kind in (None, "organization", "product") and not is_pastime(target)
         staffable = subject.kind in ("person", None) and firm
         if changed and staffable and link in ("at", "with"):
             return self._relations.worded(subject, "works at", target)
@@ -286,6 +289,14 @@ class Roles:
         ):
             return self._relations.worded(subject, "runs on", target)
         return Link(subject, coin(f"is {link}", affiliation=True), target)
+
+
+def _is_lasting(clause: Clause) -> bool:
+    """ "Is at Acme now" and "is with Acme as a buyer", but not "is at Heathrow right now"."""
+    if any(cue.text in ("right now", "rn") for cue in clause.cues):
+        return False
+    job = any(m.noun in words("person_nouns") for m in clause.after("as"))
+    return clause.cued("now", "ceased") or clause.perfect or job
 
 
 def _is_value_of(own: Mention, right: Mention, other: Mention | None) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from graphmem.extract.offline.clauses import Clause
 from graphmem.extract.offline.discourse import Mention
-from graphmem.extract.offline.english import listed, table, words
+from graphmem.extract.offline.english import table, words
 from graphmem.extract.offline.relations import Link, Relations
 from graphmem.extract.offline.roles import Roles, slot
 
@@ -25,6 +25,8 @@ class Switches:
         if not new:
             return []
         thing = things[0] if things else subject
+        if clause.verb == "move" and thing.text in ("house", "home"):
+            return []
         rest = [pair for pair in thing.attached if pair[0] not in ("to", "from", "at")]
         own = slot(
             replace(thing, attached=tuple(rest)), [p for p in clause.obliques if p[0] == "for"]
@@ -40,20 +42,34 @@ class Switches:
             return self.switch(subject, clause.after("from"), new[:1], "joins")
         valued = new[0].shape == "value"
         if own and (valued or _is_settable(own, clause.verb)):
-            return [self._roles.filled(own, new[0])]
+            # "Changed her major from biology": it may have been said as "studies biology".
+            old = [m for m in clause.after("from") if m.shape != "value" and not valued]
+            gone = [k for m in old if own.owner for k in self._left_behind(own.owner, m)]
+            own = replace(own, role="office") if own.role == "offices" else own
+            return [self._roles.filled(own, new[0]), *gone]
         if valued and (things or subject.kind != "person" or clause.verb.startswith("be ")):
             return self._roles.equate(replace(thing, article="the", attached=()), new[0])
         return []
 
     def switching(self, subject: Mention, clause: Clause) -> list[Link]:
-        moving = clause.verb in words("moving_verbs")
+        moving = clause.verb in words("moving_verbs") or (
+            clause.verb == "shift" and any(m.kind == "place" for m in clause.after("to"))
+        )
         if not moving and clause.verb not in words("switching_verbs"):
             return []
         old, new = clause.after("from", "out of", "off"), clause.after("to", "into", "onto")
-        if not new or (clause.verb in ("go", "change", "shift") and not old):
+        if not new:
             return []
         if arranged := self._arrangement(subject, new[0]):
             return arranged
+        if clause.verb in ("go", "change", "shift") and not (old or moving):
+            return []
+        if clause.verb in ("emigrate", "immigrate"):
+            subject = replace(subject, kind="person")
+        if moving and new[0].article == "a":  # "moved into a house in Leeds"
+            new = [m for m in clause.after("in") if m.shape == "name"] or new
+        if new[0].shape == "common" and new[0].noun in words("person_nouns") and moving:
+            return self._roles.holds_post(subject, new[0])  # "moved up to senior engineer"
         mover = subject
         if clause.objects and clause.objects[0].noun not in ("house", "home"):
             thing = clause.objects[0]
@@ -84,6 +100,8 @@ class Switches:
         kinds = {m.kind for m in [*old, new]}
         if kinds & {"team", "organization"} and mover.kind in ("person", None):
             return [*gone, self._relations.worded(mover, "joins", new)]
+        if new.text.lower().split()[0] in words("room_nouns") and mover.kind in ("person", None):
+            return [*gone, self._relations.worded(mover, "moved to", new)]
         if old and "place" not in kinds and not any(self._is_place(m.text) for m in [*old, new]):
             return [*gone, self._relations.worded(mover, "moved to", new)]
         place = replace(new, kind="place") if new.shape == "name" and not new.kind else new
@@ -94,7 +112,8 @@ class Switches:
             wordings = [
                 {"person": "lives in", "organization": "based in"}.get(mover.kind, "located in")
             ]
-        return gone + [self._relations.worded(mover, wording, place) for wording in wordings]
+        homes = [self._relations.worded(mover, wording, place) for wording in wordings]
+        return gone + [replace(home, unsure=len(homes) > 1) for home in homes]
 
     def switch(
         self, subject: Mention, old: list[Mention], new: list[Mention], wording: str = ""
@@ -113,7 +132,15 @@ class Switches:
         return links
 
     def _left_behind(self, subject: Mention, old: Mention) -> list[Link]:
-        wordings = [*listed("switched_wordings"), "located in"]
+        """The pair's ending, and those of what is no affiliation but fits the two kinds."""
+        fits = table("switched_wordings")
+        personal = subject.kind in ("person", None)
+        wordings = [] if subject.kind == "person" else fits["of things"]
+        if old.kind == "place":
+            wordings = [w for w in wordings if w in ("located in", "runs on")]
+        else:
+            habits = fits["of people"] if personal and old.kind != "product" else []
+            wordings = [*fits["of anyone"], *wordings, *habits]
         return [Link(subject, None, old, ends=True), *self.endings(subject, wordings, old)]
 
     def undoing(self, subject: Mention, clause: Clause) -> list[Link]:
@@ -122,6 +149,7 @@ class Switches:
         if not wordings or (verb == "sell" and clause.tense == "present" and not clause.perfect):
             return []
         things = clause.objects or clause.after("from", "with", "of", "off", "off of")
+        things = [m for m in things if m.noun not in words("post_nouns")]
         if not things and len(clause.subjects) == 2:
             things = [m for m in clause.subjects if m is not subject]
         holders = clause.after("from") if clause.objects else []
@@ -156,8 +184,10 @@ class Switches:
 
 def _is_settable(own: Mention, verb: str) -> bool:
     """ "Moved our office to Riga" sets an attribute. "Moved our app to Azure" moves a thing."""
-    if verb == "go" or own.noun in words("kin_nouns"):
+    if verb == "go" or own.noun in (*words("kin_nouns"), "family"):
         return False
+    if not own.link and (verb in ("switch", "migrate") or own.kind == "organization"):
+        return False  # "the Fargo clinic switched" is about the clinic
     swapped = own.link == "'s" and verb in ("switch", "change")
     return swapped or own.noun not in words("container_nouns") - words("site_nouns", "plan_nouns")
 

@@ -12,6 +12,8 @@ from graphmem.extract.offline.masking import LENGTH
 from graphmem.extract.offline.relations import Link
 from graphmem.model import Precision
 
+_THROUGHOUT = ("for ", "during ", "throughout ")
+
 
 @dataclass(frozen=True, slots=True)
 class Timing:
@@ -31,7 +33,7 @@ def timing(link: Link, clause: Clause, at: datetime) -> Timing | None:
     """`None` where nothing has happened and no date says when it will."""
     state = _is_state(link, clause)
     periods = _periods(clause, at, state)
-    if clause.tense == "future" and not periods and not (state and _is_henceforth(clause)):
+    if clause.tense == "future" and not periods and not _is_henceforth(clause, state):
         return None
     if clause.negated and not state and not clause.cued("ceased") and not _is_habit(link, clause):
         return None  # "has not left", "did not join"
@@ -41,9 +43,16 @@ def timing(link: Link, clause: Clause, at: datetime) -> Timing | None:
         if clause.negated and any(p.relation in ("in", "until", "range") for p in periods):
             return None if not clause.cued("ceased") else _ending(periods, at)
         return _ending(periods, at)
+    if not periods and state and _is_experience(link, clause):
+        return None
     if not periods and state and _is_over(link, clause):
         return Timing(ends=True)
     found = _holding(periods, clause, at, state)
+    if link.temporary and len(periods) == 1 and not (found and found.t_invalid):
+        throughout = any(
+            c.text.lower().startswith(_THROUGHOUT) for c in clause.cues if c.kind == "date"
+        )
+        found = _span(periods[0]) if throughout else found
     found = found and _with_length(found, clause, at)
     if (
         found
@@ -69,9 +78,11 @@ def with_plain_date(link: Link, at: datetime) -> Link:
     return replace(link, object=replace(value, text=day.date().isoformat()))
 
 
-def _is_henceforth(clause: Clause) -> bool:
-    """ "From now on Amir will be the contact" starts now."""
-    return clause.cued("now") and not clause.cued("coming")
+def _is_henceforth(clause: Clause, state: bool) -> bool:
+    """ "From now on Amir will be the contact" and "won't deliver there anymore" start now."""
+    if clause.negated and any(cue.kind == "ceased" and cue.text for cue in clause.cues):
+        return True
+    return state and clause.cued("now") and not clause.cued("coming")
 
 
 def _is_state(link: Link, clause: Clause) -> bool:
@@ -86,6 +97,15 @@ def _is_state(link: Link, clause: Clause) -> bool:
 
 def _is_habit(link: Link, clause: Clause) -> bool:
     return clause.tense == "present" and not (link.change or clause.perfect or clause.progressive)
+
+
+def _is_experience(link: Link, clause: Clause) -> bool:
+    """ "Has worked at Acme before" and "has lived in Rome and Lima" do not say where one is now."""
+    single = link.predicate and link.predicate.cardinality == "one" and link.predicate.affiliation
+    if not single or not clause.perfect or clause.progressive or clause.cued("formerly", "length"):
+        return False
+    links = [said for said, _ in clause.obliques]
+    return clause.manner == "before" or (clause.verb != "be" and len(set(links)) < len(links))
 
 
 def _is_over(link: Link, clause: Clause) -> bool:
@@ -122,7 +142,8 @@ def _periods(clause: Clause, at: datetime, state: bool) -> list[Period]:
             prefer = "past"
         elif not state or lead == "starting":
             prefer = "future" if lead not in ("as", "effective") else prefer
-        periods += find_periods(cue.text, at, prefer=prefer)
+        # Out of its sentence, "for 2021" would be an amount.
+        periods += find_periods(re.sub(r"^for (?=\d{4}$)", "in ", cue.text), at, prefer=prefer)
     return periods
 
 

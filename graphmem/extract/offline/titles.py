@@ -61,10 +61,10 @@ def fold_countries(tokens: list[Token]) -> list[Token]:
         if index + 2 >= len(tokens):
             continue
         before, town, comma, country = tokens[index - 1 : index + 3]
-        listed = [token.form for token in tokens[index + 4 : index + 5]] == ["name"] and tokens[
-            index + 3
-        ].lower in ("and", ",")
-        placed = before.lower in ("in", "at", "to", "from", "of", ",") and town.form == "name"
+        link, item = [*tokens[index + 3 : index + 5], comma, comma][:2]
+        listed = link.lower in ("and", ",") and item.form == "name" and not item.country
+        placed = before.lower in ("in", "at", "to", "from", "of", ",")
+        placed = (placed or town.lower in words("cities")) and town.form == "name"
         inside = country.lower in words("countries") and town.lower not in words("countries")
         if placed and inside and comma.text == "," and not listed:
             town.country = country.text

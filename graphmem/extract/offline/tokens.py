@@ -11,11 +11,15 @@ from graphmem.extract.offline.english import is_function_word, table, words
 Form = Literal["word", "name", "value", "role"]
 
 _BREAK = re.compile(r"""[.!?…]+["'”’)\]]*(?=\s|\Z)|\n|;|:(?=\s)|\s[-–—]+\s|—""")
-_LAST_WORD = re.compile(r"[\w.]*\Z")
+_LAST_WORD = re.compile(r"(?:\w+['’])?[\w.]*\Z")
 _NEXT_WORD = re.compile(r"\s*([\w'’]*\.?)")
 _HAS_VERB = re.compile(r" (?:is|are|was|were|has) (?:(?!and |but |wh|\. ).)*\Z")
 _OPENS_CLAUSE = re.compile(r"(?: [\w-]+){1,3} (?:is|are|was|were|has) ")
 _LONE_NAME = re.compile(r"(?: [A-Z][\w-]+){1,3}(?:[.!]|\Z)")
+_ANNOUNCES = re.compile(
+    r"(?:\w (?:two|three|four|five|six|\d) [a-z]+s|\b(?:I|i|[Ww]e) (?:have|got) a new[ a-z]+)\Z"
+)
+_ITEMS = re.compile(r"(?: \S+){1,2}(?:(?:,|,? and)(?: [^\s,]+){1,2}){0,8}?(?:[.!](?=\s)|\Z)")
 _INITIALS = re.compile(r"(?:[^\W\d]\.)*[^\W\d]|ph\.d")
 _TOKEN = re.compile(
     r"""https?://\S*[\w/]
@@ -29,6 +33,7 @@ _TOKEN = re.compile(
     | \S""",
     re.X,
 )
+_OPENS_QUOTE = re.compile(r"(?<!\w)['‘]\w")
 _CLITIC = re.compile(r"(?<=\w)(?:n't|'(?:s|m|re|ve|ll|d))\Z")
 _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 # An aside that is a clause about the name before it is read as if commas fenced it.
@@ -119,6 +124,8 @@ def _ends_sentence(text: str, match: re.Match[str]) -> bool:
         return False
     if mark == ":" and before in words("person_nouns") and _LONE_NAME.match(text, match.end()):
         return False
+    if mark == ":" and _ANNOUNCES.search(text, max(0, match.start() - 50), match.start()):
+        return not _ITEMS.match(text, match.end())
     if mark in (":", "-", "–"):  # inside a title, unless the left side is only a label
         titled = before[:1].isupper() or before.isdigit()
         label = before.lower() in words("openers") or after.lower() in words("pronouns")
@@ -139,6 +146,9 @@ def tokenize(text: str, start: int, end: int) -> list[Token]:
         if match.start() in fences or match[0] == ",":
             if not tokens or tokens[-1].text != ",":
                 tokens.append(Token(",", *match.span(), ","))
+        elif match[0] in "'’" and tokens and _drops_g(tokens[-1], match.start(), text):
+            word = tokens[-1]
+            tokens[-1] = Token(word.text + "g", word.start, match.end(), word.lower + "g")
         elif match[0] == "." and tokens and _takes_stop(tokens[-1], match.start(), end):
             tokens[-1] = join(text, [tokens[-1], Token(".", *match.span(), ".")], "word")
         elif match[0] in words("name_particles") and tokens and tokens[-1].capital:
@@ -148,6 +158,13 @@ def tokenize(text: str, start: int, end: int) -> list[Token]:
     while tokens and not any(c.isalnum() or c in "\"”'’" for c in tokens[-1].text):
         tokens.pop()
     return tokens
+
+
+def _drops_g(token: Token, mark: int, text: str) -> bool:
+    """ "Livin'", but not the end of a quotation."""
+    if token.end != mark or not token.lower.endswith("in"):
+        return False
+    return not _OPENS_QUOTE.search(text, max(0, mark - 80), mark)
 
 
 def _takes_stop(token: Token, stop: int, end: int) -> bool:
@@ -160,6 +177,11 @@ def _spelled_out(word: str, start: int, end: int) -> list[Token]:
     lower = word.lower().replace("’", "'")
     if lower in table("spellings") and (word[1:] == word[1:].lower() and word != "U"):
         return [Token(part, start, end, part) for part in table("spellings")[lower].split()]
+    if lower.startswith("ex-") and lower[3:] in words("person_nouns"):
+        return [
+            Token("former", start, start + 3, "former"),
+            Token(word[3:], start + 3, end, lower[3:]),
+        ]
     clitic = _CLITIC.search(lower) if "'" in lower else None
     if not clitic:
         return [Token(word, start, end, lower)]

@@ -81,9 +81,8 @@ def _rate(tokens: list[Token], end: int) -> tuple[int, list[str]]:
     rate: list[str] = []
     while end + 1 < len(tokens):
         link, noun = tokens[end].lower, tokens[end + 1].lower
-        timed = (
-            link in ("a", "an", "each", "every") and classes("dimensions").get(noun) == "duration"
-        )
+        period = classes("dimensions").get(noun) == "duration" or noun in words("rate_nouns")
+        timed = link in ("a", "an", "each", "every") and period
         if not (timed or link in ("per", "/")):
             break
         rate += ["per", noun]
