@@ -10,5 +10,7 @@ WHERE f.id IS NOT NULL AND ($entity IS NULL OR $entity IN [s.name, s.id, o.name,
   AND f.t_valid <= as_of AND (f.t_invalid IS NULL OR f.t_invalid > as_of)
   AND f.t_expired IS NULL
 RETURN s.name AS subject, f.predicate AS predicate, o.name AS object,
-       f.t_valid AS t_valid, f.t_invalid AS t_invalid, f.id AS id
+       f.t_valid AS t_valid, f.t_invalid AS t_invalid, f.id AS id,
+       any(i IN range(0, size(f.link_role) - 1)
+           WHERE f.link_role[i] = 'forgotten' AND f.link_expired[i] = 0) AS forgotten
 ORDER BY t_valid, subject, predicate, object

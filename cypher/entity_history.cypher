@@ -12,5 +12,7 @@ MATCH (e)-[f:FACT]-()
 WHERE f.t_expired IS NULL
 WITH DISTINCT f, startNode(f) AS s, endNode(f) AS o
 RETURN s.name AS subject, f.predicate AS predicate, o.name AS object,
-       f.t_valid AS t_valid, f.t_invalid AS t_invalid, f.id AS id
+       f.t_valid AS t_valid, f.t_invalid AS t_invalid, f.id AS id,
+       any(i IN range(0, size(f.link_role) - 1)
+           WHERE f.link_role[i] = 'forgotten' AND f.link_expired[i] = 0) AS forgotten
 ORDER BY t_valid, subject, predicate, object

@@ -96,11 +96,13 @@ def explain(ledger: Ledger, fact_id: str) -> Explanation:
     # A claim that was moved or restored has several rows; the newest tells its state.
     claims = sorted(ledger.find(ClaimRow, "episode_id", episode_ids), key=lambda claim: claim.id)
     newest = {claim.origin: claim for claim in claims if claim.created <= view.commit}
+    episodes = view.episodes(episode_ids)
+    if any(link.claim not in newest or link.episode not in episodes for link in links):
+        raise missing_fact(ledger.namespace, fact_id)  # It was erased between these reads.
     expired_by = None
     if row.expired and row.expired <= view.commit:
         commit = ledger.find(CommitRow, "id", [row.expired])[0]
         expired_by = f"{commit.kind}: {commit.reason}" if commit.reason else commit.kind
-    episodes = view.episodes(episode_ids)
     told = [records.claim(newest[link.claim], episodes[link.episode]) for link in links]
     return Explanation(
         fact=records.fact(row, view.commit),

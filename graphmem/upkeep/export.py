@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TextIO
 
 from graphmem.errors import InvalidInput
+from graphmem.govern.branch.ledger import require_main
 from graphmem.graph.ledger import Ledger, pages
 from graphmem.graph.records import fact
 from graphmem.graph.view import open_view
@@ -29,6 +30,9 @@ def export_to(ledger: Ledger, path: Path, overwrite: bool) -> None:
         raise InvalidInput(f"{path} is the store itself; choose another name")
     name = path.name.lower()
     write = write_csv if name.removesuffix(".gz").endswith(".csv") else write_whole
+    if write is write_whole:
+        # Restored, the branch's facts would pass for main's.
+        require_main(ledger, "a whole export")
     try:
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=".export-") as folder:
             draft = Path(folder) / path.name

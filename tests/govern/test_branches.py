@@ -228,6 +228,7 @@ def test_what_concerns_the_whole_namespace_is_refused_on_a_branch(mem):
         lambda: branch.set_policy(min_confidence=0),
         lambda: branch.merge_entities("Acme", into="Corvo"),
         lambda: branch.erase(episode=receipt.episode_id),
+        lambda: branch.export("no-such-folder/branch.jsonl"),
     ):
         with pytest.raises(InvalidInput, match="main only"):
             call()

@@ -44,8 +44,8 @@ def story(mem):
     ]
 
 
-def rows(facts):
-    return [{column: getattr(fact, column) for column in COLUMNS} for fact in facts]
+def rows(facts, columns=(*COLUMNS, "forgotten")):
+    return [{column: getattr(fact, column) for column in columns} for fact in facts]
 
 
 def test_true_now(mem, story):
@@ -60,9 +60,9 @@ def test_as_of_and_believed_at_alone_and_together_at_exact_boundaries(mem, story
     for receipt in story[2:5]:
         for time in (receipt.recorded_at, receipt.recorded_at - timedelta(microseconds=1)):
             believed = {"believed_at": time}
-            assert mem.audit("believed_at", believed) == rows(mem.facts(**believed))
+            assert mem.audit("believed_at", believed) == rows(mem.facts(**believed), COLUMNS)
             for both in ({**believed, "as_of": as_of} for as_of in days):
-                assert mem.audit("as_of_believed_at", both) == rows(mem.facts(**both))
+                assert mem.audit("as_of_believed_at", both) == rows(mem.facts(**both), COLUMNS)
 
 
 def test_a_file_runs_as_it_is_with_any_spelling_of_a_time(story, cypher):
@@ -72,6 +72,7 @@ def test_a_file_runs_as_it_is_with_any_spelling_of_a_time(story, cypher):
 
 
 def test_entity_history(mem, story):
+    mem.forget(mem.facts("Acme", "headcount")[0].id, reason="private")
     assert mem.audit("entity_history", {"entity": "Acme"}) == rows(mem.history("Acme"))
     dana = mem.entities("Dana")[0].id
     assert [row["object"] for row in mem.audit("entity_history", {"entity": dana})] == [
