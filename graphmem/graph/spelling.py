@@ -15,6 +15,7 @@ CANDIDATES = 24
 _LEADING = frozenset({"the", "dr", "mr", "mrs", "ms", "mx", "prof"})
 _LEGAL_FORMS = {
     **{form: form for form in ("inc", "corp", "co", "ltd", "llc", "llp", "plc", "gmbh", "ag")},
+    **{form: form for form in ("sa", "sarl", "srl", "bv", "nv", "oy")},
     "incorporated": "inc",
     "corporation": "corp",
     "limited": "ltd",
@@ -37,7 +38,8 @@ def _words(name: str) -> tuple[list[str], str | None]:
     if len(words) > 1 and words[0] in _LEADING:
         del words[0]
     if len(words) > 1 and words[-1] in _LEGAL_FORMS:
-        return words[:-1], _LEGAL_FORMS[words[-1]]
+        joined = len(words) > 2 and words[-2] == "and"  # Wick & Co
+        return words[: -1 - joined], _LEGAL_FORMS[words[-1]]
     return words, None
 
 

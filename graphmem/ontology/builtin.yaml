@@ -210,6 +210,7 @@ predicates:
     cardinality: one
     phrase: "{object} is the capital of {subject}"
     inverse_wordings: [capital of, capital city of]
+    object_kind: place
   part_of:
     phrase: "{subject} is part of {object}"
   # People

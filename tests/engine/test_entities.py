@@ -15,6 +15,8 @@ def subjects(open_memory, names, kind=None):
     [
         (["QZT", "qzt", "Q.Z.T.", "the QZT"], None),
         (["Tolva Inc.", "Tolva", "Tolva, Incorporated"], None),
+        (["Wick & Co.", "Wick and Co", "Wick"], None),
+        (["Novatek S.A.", "Novatek"], None),
         (["Zoë Park", "Zoe\u0308 Park", "Dr. Zoe Park", "Zoë"], "person"),
         (["Meridian Logistics", "Meridian Logistcs"], "organization"),
     ],
