@@ -1,6 +1,7 @@
 """From a question to its best path: each name that it holds is tried as the start."""
 
 from datetime import datetime
+from typing import NamedTuple
 
 from graphmem.answer.edges import Edges
 from graphmem.answer.fit import Fitter
@@ -8,22 +9,50 @@ from graphmem.answer.gist import Gist
 from graphmem.answer.matching import Matcher
 from graphmem.answer.meaning import Meanings
 from graphmem.answer.mentions import Mention, find_mentions
-from graphmem.answer.question import read_question
+from graphmem.answer.question import Question, read_question
 from graphmem.answer.records import Answer
 from graphmem.answer.relations import Vocabulary
 from graphmem.answer.search import Search, Trail
+from graphmem.answer.tally import LONG, Tally
 from graphmem.dates import Period, find_periods
 from graphmem.embed.protocol import Embedder
 from graphmem.graph import records
 from graphmem.graph.catalog import PREDICATE
 from graphmem.graph.view import View
 from graphmem.ontology import Ontology
+from graphmem.rows import EntityRow
 from graphmem.times import micros, moment, optional_moment
 
 _WORDS = 24
 """Content words. The work grows fast with them, and four hops need far fewer."""
 _STRAINED = 1.0
 """A hop that costs this much has swallowed a word that may have named another."""
+
+
+class _Attempt(NamedTuple):
+    """The question, read from one of its names at one moment."""
+
+    starts: list[EntityRow]
+    question: Question
+    edges: Edges
+    matcher: Matcher
+    fitter: Fitter
+    vocabulary: Vocabulary
+
+    def parsed(self) -> list[Trail]:
+        starts, question, edges, matcher, fitter, vocabulary = self
+        close = Search(question, edges, fitter).run(starts)
+        if close and close[0].strain < _STRAINED:
+            return close
+        loose = Gist(question, edges, matcher, fitter, vocabulary).run(starts)
+        longer = loose and (not close or len(loose[0].rows) > len(close[0].rows))
+        return loose if longer else close
+
+    def tallied(self) -> list[Trail]:
+        starts, question, edges, matcher, fitter, vocabulary = self
+        if sum(word.text != "where" for word in question.words) < LONG:
+            return []
+        return Tally(question, edges, matcher, fitter, vocabulary).run(starts)
 
 
 class Answerer:
@@ -40,14 +69,22 @@ class Answerer:
         """With `timed`, the view's time was the caller's choice, and wins over the question's."""
         periods = _periods(view, question)
         found: list[tuple[list[Trail], int | None]] = []
+        failed: list[tuple[_Attempt, int | None]] = []
         for mention in find_mentions(view, question):
             dates = [p for p in periods if p.core[1] <= mention.start or mention.end <= p.core[0]]
-            instants = [view.as_of] if timed or not dates else _instants(dates, view)
-            for instant in instants:
-                if trails := self._trails(view._replace(as_of=instant), question, mention, dates):
-                    found.append((trails, instant if timed or instant != view.as_of else None))
+            read = read_question(question, (mention.start, mention.end), [p.span for p in dates])
+            if read is None or not 0 < len(read.words) <= _WORDS:
+                continue
+            for instant in [view.as_of] if timed or not dates else _instants(dates, view):
+                attempt = self._attempt(view._replace(as_of=instant), read, mention)
+                named = instant if timed or instant != view.as_of else None
+                if trails := attempt.parsed():
+                    found.append((trails, named))
                     if not trails[0].loose:
                         break
+                else:
+                    failed.append((attempt, named))
+        found = found or [(trails, at) for attempt, at in failed if (trails := attempt.tallied())]
         if not found:
             return None
         (best, *rest), as_of = min(found, key=lambda each: each[0][0].rank)
@@ -62,22 +99,14 @@ class Answerer:
             believed_at=believed_at,
         )
 
-    def _trails(self, view: View, text: str, mention: Mention, dates: list[Period]) -> list[Trail]:
-        question = read_question(text, (mention.start, mention.end), [p.span for p in dates])
-        if question is None or not 0 < len(question.left) + len(question.right) <= _WORDS:
-            return []
+    def _attempt(self, view: View, question: Question, mention: Mention) -> _Attempt:
         vocabulary = self._vocabulary
         if vocabulary is None or vocabulary.catalog.all(PREDICATE) != view.catalog.all(PREDICATE):
             vocabulary = self._vocabulary = Vocabulary(self._ontology, view.catalog)
         matcher = Matcher(question, self._meanings, vocabulary.verbs)
         edges = Edges(view, question, matcher, vocabulary)
         fitter = Fitter(question, matcher, vocabulary)
-        close = Search(question, edges, fitter).run(mention.entities)
-        if close and close[0].strain < _STRAINED:
-            return close
-        loose = Gist(question, edges, matcher, fitter, vocabulary).run(mention.entities)
-        longer = loose and (not close or len(loose[0].rows) > len(close[0].rows))
-        return loose if longer else close
+        return _Attempt(mention.entities, question, edges, matcher, fitter, vocabulary)
 
 
 def _periods(view: View, question: str) -> list[Period]:

@@ -101,7 +101,7 @@ class Gist:
                 return CLEAR
         if is_classifying(hop):
             return CLEAR
-        return _UNSAID * (not path and _leads_to_maker(hop))
+        return _UNSAID * (not path and leads_to_maker(hop))
 
     def _is_sound(self, path: Path) -> bool:
         clear = [step.cue for step in path if step.cue and step.support >= CLEAR]
@@ -174,15 +174,23 @@ class Gist:
 
     def _trails(self, paths: list[Path]) -> Iterator[Trail]:
         """Of sound paths the best is the clearest, and the most like the whole question."""
-        tokens, centre = self._question.tokens, self._question.centre
-        gist = " ".join(tokens[:centre] + tokens[centre + 1 :])
-        self._matcher.learn([gist, *map(_text, paths)] if paths else [])
-        for path in paths:
+        hops = [[step.hop for step in path] for path in paths]
+        alike = likenesses(self._question, self._matcher, hops)
+        for path, likeness in zip(paths, alike, strict=True):
             cost = _doubt(path) + _SPARE * sum(not phrase.vague for phrase in self._spare(path))
             cost += self._misfit(path[-1].hop)
-            cost += 1 - self._matcher.cosine(gist, _text(path))
+            cost += 1 - likeness
             rows = tuple(step.row for step in path)
             yield Trail(cost, path[-1].hop.far, rows, 0, 0, loose=True)
+
+
+def likenesses(question: Question, matcher: Matcher, paths: list[list[Hop]]) -> list[float]:
+    """The cosine of each path's predicates with the whole question, less its name."""
+    tokens, centre = question.tokens, question.centre
+    gist = " ".join(tokens[:centre] + tokens[centre + 1 :])
+    texts = [_text(path) for path in paths]
+    matcher.learn([gist, *texts] if texts else [])
+    return [matcher.cosine(gist, text) for text in texts]
 
 
 def _has_room(step: Step, phrase: Phrase) -> bool:
@@ -213,12 +221,12 @@ def _doubt(path: Path) -> float:
     return sum(_HOP + 1 - step.support for step in path)
 
 
-def _text(path: Path) -> str:
+def _text(hops: list[Hop]) -> str:
     """Outermost first, as a question has them."""
-    return " of ".join(step.hop.relation.name.replace("_", " ") for step in reversed(path))
+    return " of ".join(hop.relation.name.replace("_", " ") for hop in reversed(hops))
 
 
-def _leads_to_maker(hop: Hop) -> bool:
+def leads_to_maker(hop: Hop) -> bool:
     """A work may stand for its maker. A person or a firm stands for nobody else."""
     by = any(wording.own and wording.text.endswith(" by") for wording in hop.relation.wordings)
     return (by or hop.far.kind in ("person", "organization")) and hop.near.kind not in (

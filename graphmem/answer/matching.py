@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
+
 from graphmem.answer.english import among, is_abstract, is_doer, is_vague, phrasal
 from graphmem.answer.meaning import Meanings, Vectors, likeness, ramp
 from graphmem.answer.question import Question, Role, Word
@@ -62,6 +64,13 @@ class Matcher:
     def cosine(self, one: str, other: str) -> float:
         return float(self._vectors[one] @ self._vectors[other])
 
+    def nearest(self, texts: Sequence[str], others: Sequence[str]) -> dict[str, float]:
+        """Each text's cosine with the nearest of the others."""
+        if not texts or not others:
+            return dict.fromkeys(texts, 0.0)
+        rows, columns = (np.array([self._vectors[t] for t in each]) for each in (texts, others))
+        return dict(zip(texts, (rows @ columns.T).max(axis=1).tolist(), strict=True))
+
     def relevance(self, relation: Relation) -> float:
         """How well any part of the question could name the relation."""
         if relation.name not in self._relevance:
@@ -106,7 +115,7 @@ class Matcher:
             return NO_MATCH
         table = [[self._likeness(word.text, term) for word in words] for term in wording.terms]
         credits = {word.at: max(row[i] for row in table) for i, word in enumerate(words)}
-        weights = _weights(wording)
+        weights = term_weights(wording)
         support = sum(w * max(row) for w, row in zip(weights, table, strict=True)) / sum(weights)
         for run, meant in idioms.items():
             if _says(meant, wording) and all(credits.get(at, 1.0) < 0.8 for at in run):
@@ -155,7 +164,7 @@ def _says(predicate: str, wording: Wording) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _weights(wording: Wording) -> list[float]:
+def term_weights(wording: Wording) -> list[float]:
     """An "account contact" is more a contact than an account."""
     compound = wording.subject in _NOUN_ROLES and " ".join(wording.terms) in wording.text
     head = next((term for term in reversed(wording.terms) if not is_vague(term)), None)
