@@ -104,14 +104,20 @@ def _child(target: Target, namespace: str, program: str) -> str:
 
 
 def text_import(target: Target) -> None:
-    records = workload.sentences(3200)
+    """The models alone parse and embed each text once. An import also embeds each fact."""
+    records = workload.sentences(512 * 7)
     embedder, language = OnnxEmbedder(), load_spacy()
+    parts = [records[at : at + 512] for at in range(0, len(records), 512)]
+
+    def models(part: list[dict[str, Any]]) -> None:
+        texts = [record["text"] for record in part]
+        list(language.pipe(texts))
+        embedder.embed(texts)
+
     with target.open("text", extractor=SpacyExtractor(), embedder=embedder) as memory:
-        _import(memory, records[:200])
-        texts = [record["text"] for record in records[200:]]
-        ours = seconds(lambda: _import(memory, records[200:]))
-    models = seconds(lambda: (list(language.pipe(texts)), embedder.embed(texts)))
-    rates = len(texts) / ours, len(texts) / models
+        taken = latencies([lambda part: _import(memory, part), models], parts)
+    # The first part warms both up.
+    rates = (1000 * 512 * len(times[1:]) / sum(times[1:]) for times in taken)
     compare("Text import", target, *rates, "texts/s", "spaCy and MiniLM alone", at_least=0.7)
 
 
